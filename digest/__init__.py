@@ -1,0 +1,1 @@
+"""A weekly digest of new PubMed papers and bioRxiv/medRxiv preprints."""

@@ -1,0 +1,1 @@
+"""The tools for agents, the MCP server and the review agent."""

@@ -1,0 +1,1 @@
+"""Matching, linking and ranking. Nothing here touches the network, the disk or a clock."""

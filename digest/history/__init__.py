@@ -1,0 +1,1 @@
+"""The user's data: papers, digests, and what each reader got."""

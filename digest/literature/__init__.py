@@ -1,0 +1,1 @@
+"""Searching and fetching on demand, refs and citations."""

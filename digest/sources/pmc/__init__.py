@@ -1,0 +1,1 @@
+"""Full text from PubMed Central."""

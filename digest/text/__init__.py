@@ -1,0 +1,1 @@
+"""Pure operations on the text of papers."""

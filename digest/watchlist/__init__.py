@@ -1,0 +1,1 @@
+"""What a reader asks for: the watchlist file and its query language."""
