@@ -11,7 +11,7 @@ from digest.model.record import Notice, Record
 TITLE = "Lumazide restores nocturnal gut motility through enteric glial calcium waves after abdominal surgery"
 REWORDED = "Lumazide rescues nocturnal gut motility via enteric glial calcium signals following abdominal surgery"
 RETITLED = "A glial clock for the postoperative bowel"
-TEAM = ["Okafor N", "Brandt K", "Silva MR", "Ito H"]
+TEAM = ["Okafor N", "Brandt K", "Silva MR", "Ito H", "Quist L"]
 STRANGERS = ["Novak P", "Haddad R", "Lund E"]
 ABSTRACT = (
     "Ileus delays discharge. We imaged myenteric ganglia overnight, saw glial oscillations vanish under anaesthesia, "
@@ -277,3 +277,9 @@ def test_lookalikes_are_those_that_evidence_might_match() -> None:
 
 def test_lookalikes_cover_every_version_of_a_record() -> None:
     assert lookalikes([unlike(also=[preprint()])], [("old", TITLE, TEAM)]) == {"old"}
+
+
+def test_trials_of_one_platform_are_told_apart_by_their_drugs() -> None:
+    a = preprint(title=f"Heparin and {TITLE}", abstract=f"{ABSTRACT} All had heparin.")
+    b = article(title=f"Convalescent plasma and {TITLE}", abstract=f"{ABSTRACT} All had convalescent plasma.")
+    assert verdict(a, b) == "doubt"

@@ -104,9 +104,9 @@ class Evidence:
     def possible(self) -> bool:
         if self._two_preprints:
             return (self._near_title() or self._same_abstract()) and not self._objection()
-        same_lab = self._same_first_author and self.team >= 0.7 and self._abstracts_allow(0.3)
+        same_lab = self._same_first_author and self.team >= 0.7 and (self._shared_authors > 2 or self.title >= 0.4)
         similar = self.title >= 0.9 or (self.title >= 0.7 and self.team >= 0.5)
-        return self._fits() or ((same_lab or similar) and not self._objection())
+        return self._fits() or ((similar or (same_lab and self._abstracts_allow(0.3))) and not self._objection())
 
     def _fits(self) -> bool:
         return self._near_title() or self._reworded_title() or self._same_abstract()
@@ -122,8 +122,8 @@ class Evidence:
         """The more the title changed, the less the authors may have."""
         if not self._same_first_author:
             fits = self.title >= 0.8 and self.team >= 0.8
-        elif self.team >= 0.9 and self._shared_authors >= 4:
-            fits = self.title >= 0.6 or not (self._only_a and self._only_b)
+        elif self.team >= 0.9 and self._shared_authors >= 5:
+            fits = self.title >= 0.5 or not (self._only_a and self._only_b)
         else:
             fits = self.title >= 0.7 and self.team >= 0.5 and (self._shared_authors > 1 or self.team == 1)
         return fits and self._telling_titles and self._abstracts_allow(0.4)
@@ -144,10 +144,13 @@ class Evidence:
         )
 
     def _subject_swapped(self) -> bool:
-        """One word stands in place of another, as for two drugs, and no abstract shows it to be mere wording."""
-        if not len(self._only_a) == len(self._only_b) == 1 or (self._only_a | self._only_b) & FILLER:
-            return False
-        return _is_own_subject(self._only_a, self._a, self._b) and _is_own_subject(self._only_b, self._b, self._a)
+        """Papers of one series share all but the drug, gene or disease that each is about."""
+        only_a, only_b = self._only_a - FILLER, self._only_b - FILLER
+        a, b = self._a.abstract, self._b.abstract
+        if a and b:
+            return bool(only_a & (a - b) and only_b & (b - a))
+        one_for_one = len(self._only_a) == len(self._only_b) == 1
+        return one_for_one and bool(only_a - b and only_b - a)
 
 
 def compare(a: Paper, b: Paper) -> Evidence | None:
@@ -155,10 +158,6 @@ def compare(a: Paper, b: Paper) -> Evidence | None:
     if a.resembles(b) and a.genre == b.genre and (evidence := Evidence(a, b)).possible:
         return evidence
     return None
-
-
-def _is_own_subject(word: frozenset[str], paper: Paper, other: Paper) -> bool:
-    return (not paper.abstract or word <= paper.abstract) and not word <= other.abstract
 
 
 def _is_comment(record: Record) -> bool:

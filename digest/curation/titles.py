@@ -39,6 +39,7 @@ _COVID = re.compile(
 _LETTER_A = re.compile(r"\b(\w+) A\b")
 _TOKEN = re.compile(r"\d+|\bi{1,3}(?=[ab]\b)|[^\d ]+")  # `IL6` as `IL-6`, and `IIb` as `2b`
 _PHASE = re.compile(r"\bphase((?: \d\b)+(?: b\b)?)")
+_PART = re.compile(r"\bpart (\d+|aa|[b-d])\b")
 _SPELLED_NUMBERS = (
     "i ii iii iv v vi vii viii ix",
     "one two three four five six seven eight nine ten",
@@ -65,12 +66,13 @@ _ALTERNATIVES = (
     "high/higher low/lower",
     "increase decrease",
     "acute chronic",
+    "epidemic/pandemic/outbreak endemic",
 )
 _SYNONYMS = [(kind, names.split("/")) for kind, listing in enumerate(_ALTERNATIVES) for names in listing.split()]
 _USUAL_FORM = _NUMBERS | {name + s: names[0] for _, names in _SYNONYMS for name in names[1:] for s in ("", "s")}
 _KINDS = {stem(names[0]): kind for kind, names in _SYNONYMS}
 # A word that makes another paper of a title when it is added.
-_SEQUELS = {stem(word) for word in ("protocol", "part", "rationale", "revisited", "reanalysis", "update")}
+_SEQUELS = {stem(word) for word in ("protocol", "rationale", "revisited", "reanalysis", "update")}
 
 
 def genre(record: Record) -> Genre:
@@ -95,10 +97,12 @@ class Title:
         ours, theirs = self.words_missing_from(other), other.words_missing_from(self)
         our_kinds, their_kinds = ({_KINDS[word] for word in words if word in _KINDS} for words in (ours, theirs))
         our_numbers, their_numbers = (Counter(filter(str.isdigit, title._tokens)) for title in (self, other))
+        phases = self._find(_PHASE), other._find(_PHASE)
         return bool(
             our_kinds & their_kinds
             or (our_numbers - their_numbers and their_numbers - our_numbers)
-            or (self._phase() and other._phase() and self._phase() != other._phase())
+            or (all(phases) and phases[0] != phases[1])
+            or self._find(_PART) != other._find(_PART)
             or _SEQUELS & (ours | theirs)
         )
 
@@ -112,8 +116,8 @@ class Title:
             forgiven |= {stem(left), stem(right), stem(left + right)}
         return ours - forgiven
 
-    def _phase(self) -> list[str]:
-        return _PHASE.findall(" ".join(self._tokens))
+    def _find(self, pattern: re.Pattern[str]) -> list[str]:
+        return pattern.findall(" ".join(self._tokens))
 
     def _split_words(self, other: "Title") -> list[tuple[str, str]]:
         return [(a, b) for a, b in pairwise(self._tokens) if (a + b).isalpha() and a + b in other._tokens]
