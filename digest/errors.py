@@ -40,6 +40,12 @@ class WatchlistError(UsageError):
     """A watchlist cannot be used as it stands."""
 
 
+def explain(error: DigestError | OSError) -> str:
+    if isinstance(error, OSError):
+        return f"Cannot use {error.filename or 'a file'}: {error.strerror or error}."
+    return str(error)
+
+
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """A sentence to append to a message, or nothing when no choice is close."""
     close = get_close_matches(word, list(choices), n=1)

@@ -3,7 +3,9 @@
 import datetime as dt
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, computed_field
+
+from digest.model.ref import ref_of
 
 Source = Literal["pubmed", "biorxiv", "medrxiv"]
 Server = Literal[Source, "journal"]  # "journal": an article known only by its DOI, from bioRxiv's link to it
@@ -96,6 +98,12 @@ class Record(Model):
     reasons: list[str] = Field(default_factory=list)
     also: list["Record"] = Field(default_factory=list)
     possibly_same: list[str] = Field(default_factory=list)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def ref(self) -> str:
+        """What a draft cites it by, as `[@ref]`."""
+        return ref_of(self.id)
 
     @property
     def pmid(self) -> str | None:

@@ -86,6 +86,10 @@ class Window:
         )
 
 
+def as_day(day: date | str) -> date:
+    return parse_day(day) if isinstance(day, str) else date(day.year, day.month, day.day)
+
+
 def parse_day(text: str) -> date:
     """Year first only: 01/02/2026 means different days in different countries."""
     match = re.fullmatch(r"([12]\d{3})[-/.](\d\d?)[-/.](\d\d?)", text.strip())

@@ -2,49 +2,68 @@
 
 import re
 
-# A heading ends in one of these. The first group is safe to look for after any full stop.
-_COMMON = "background introduction objective aim purpose method result finding conclusion discussion interpretation"
+_COMMON = "background introduction objectives aims purpose methods results findings conclusions discussion"
 _OTHER = (
-    "abstract summary statement significance importance highlight motivation availability implementation funding "
-    "rationale design setting participant patient subject intervention measurement measure outcome exposure "
-    "limitation context contact information synopsis teaser precis premise approach location hypothesis "
-    "methodology registration relevance implication impact point message question meaning perspective brief "
-    "contribution paragraph picture commentary study analysis analyses source population keyword noteworthy taxon"
-)
-_LEADING = (
-    "author authors lay plain language main key primary secondary clinical trial research article data code "
-    "graphical structured supplementary short significance one single sentence material materials and of in the for &"
+    "abstract analyses analysis approach availability backgrounds brief commentary contact context contributions "
+    "description design exposures funding highlights hypothesis impact implementation implications importance "
+    "information interpretation interventions keywords limitations location meaning measurements measures messages "
+    "methodology motivation noteworthy number outcomes paragraph participants patients perspective picture points "
+    "population precis premise questions rationale registration relevance sentence settings significance sources "
+    "statement study subjects summary synopsis taxon teaser"
 )
 
 
-def _either_case(words: str, plural: str) -> str:
-    return "|".join(f"{word}{plural}" for word in sorted(words.split(), key=len, reverse=True))
+def _any_of(words: str) -> str:
+    """Each word, with or without its final s, as typed in a sentence or in capitals."""
+    forms = {form for word in words.split() for form in (word, word.removesuffix("s"))}
+    ordinary = (f"[{form[0].upper()}{form[0]}]{form[1:]}" for form in sorted(forms, key=len, reverse=True))
+    capitals = (f"{form.upper()}(?![a-z])" for form in sorted(forms, key=len, reverse=True))
+    return "|".join([*ordinary, *capitals])
 
 
-_LEAD = rf"(?:(?:[A-Z][\w-]{{0,20}}|{_either_case(_LEADING, '')}|{_either_case(_COMMON, 's?')})[,/]?[ /]){{0,5}}"
-_CAPITAL = r"(?=[A-Z])"
-_FUSED = re.compile(
-    rf"(?:^|(?<=\n)|(?<=  )){_CAPITAL}({_LEAD}(?>(?i:{_either_case(f'{_COMMON} {_OTHER}', 's?+')})))(?=[^\s.,;:/)-])"
-    rf"|(?<=[.?!)] ){_CAPITAL}((?>(?i:{_either_case(_COMMON, 's?+')})))(?=\w)"
-)
-_NEXT_WORD = re.compile(r"\S{1,60}")
+_LAST_WORD = re.compile(_any_of(f"{_COMMON} {_OTHER}"))
+_SMALL_WORDS = {"and", "of", "in", "the", "for", "or", "a", "&"}
+_OPENER = re.compile(r"(?<=[a-z]{4})(?:We|The|This|These|Our)$")
+_AFTER_A_SENTENCE = re.compile(rf"(?<=[.?!)]) (?=[A-Z])(?=(?>{_any_of(_COMMON)})[A-Z])")
+_LONGEST_HEADING = 7
 
 
 def separate_headings(text: str) -> str:
     """Start a line with each fused heading, and put a colon after it."""
-    return _FUSED.sub(_separate, text)
+    paragraphs = re.split(r"(\n|(?<=[.?!)])  +)", _AFTER_A_SENTENCE.sub("\n", text))
+    return "".join(map(_separate, paragraphs))
 
 
-def _separate(match: re.Match[str]) -> str:
-    heading = match[0]
-    following = _NEXT_WORD.match(match.string, match.end())
-    rest = following[0] if following else ""
-    last_word = heading.split()[-1]
-    if last_word.isupper():  # `RESULTSWe`, `METHODSDNA`; but `AIM2` and `IMPACTFUL` are words
-        fused = len(last_word) > 6 or bool(re.match("[A-Z][a-z]", rest))
-        fused = fused and not (rest.isalpha() and rest.isupper() and len(rest) > 1 and not last_word.endswith("S"))
-    elif rest[0].islower():  # `ResultsmRNA`; but `Designing` and `Pointwise` are words
-        fused = len(last_word) > 6 and bool(re.match(r"[a-z]{1,5}[A-Z\d]", rest))
+def _separate(paragraph: str) -> str:
+    if not paragraph.lstrip()[:1].isupper():
+        return paragraph
+    in_a_sentence = False
+    for word in list(re.finditer(r"[^\s/]+", paragraph[:120]))[:_LONGEST_HEADING]:
+        if cut := _fusion(word[0], in_a_sentence):
+            return f"\n{paragraph[: word.start() + cut]}: {paragraph[word.start() + cut :]}"
+        if word[0][-1] in ".:;?":
+            break
+        in_a_sentence |= word[0].islower() and word[0] not in _SMALL_WORDS and not _LAST_WORD.fullmatch(word[0])
+    return paragraph
+
+
+def _fusion(word: str, in_a_sentence: bool) -> int:
+    """How many of the word's letters end a heading, if any."""
+    if opener := _OPENER.search(word):
+        return opener.start()
+    if not (ending := _LAST_WORD.match(word)) or not (rest := word[ending.end() :]):
+        return 0
+    is_long = ending.end() > 6
+    if in_a_sentence and word[0].isupper():  # "We present DesignKit"
+        fused = False
+    elif ending[0].isupper():  # `AIMSWe` and `METHODSDNA`, but not `AIM2` or `METHODOLOGICAL`
+        fused = bool(re.match("[A-Z][a-z]", rest)) or (is_long and rest[0].isalnum() and _stands_alone(ending[0], rest))
+    elif rest[0].islower():  # `ResultsmRNA`, but not `Designing`
+        fused = is_long and bool(re.match(r"[a-z]{1,5}[A-Z\d]", rest))
     else:
-        fused = rest[0] not in "'’?"
-    return f"\n{heading}: " if fused else heading
+        fused = rest[0].isalnum() or rest[0] in '•"“'
+    return ending.end() if fused else 0
+
+
+def _stands_alone(heading: str, rest: str) -> bool:
+    return heading.endswith("S") or len(rest) == 1 or not rest.isalpha()

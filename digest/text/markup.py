@@ -38,8 +38,20 @@ _SYMBOLS = {
     **{name.title(): letter.upper() for letter, name in GREEK.items()},
     **{f"var{name}": letter for letter, name in GREEK.items()},
     **{f"superscript {digit}": str(digit).translate(_SUPERSCRIPT) for digit in range(10)},
-    **{"+/-": "±", "-/+": "∓", "-": "-", "~": "~", "sim": "~", "-&gt;": "→", "&lt;-&gt;": "↔", "degrees": "°"},
-    **{"middle dot": "·", "per thousand": "‰", "infty": "∞", "ddagger": "‡", "whitebullet": "◦", "ring": "˚"},
+    "+/-": "±",
+    "-/+": "∓",
+    "-": "-",
+    "~": "~",
+    "sim": "~",
+    "-&gt;": "→",
+    "&lt;-&gt;": "↔",
+    "degrees": "°",
+    "middle dot": "·",
+    "per thousand": "‰",
+    "infty": "∞",
+    "ddagger": "‡",
+    "whitebullet": "◦",
+    "ring": "˚",
     "square": "□",  # a character that bioRxiv itself lost
 }
 

@@ -1,0 +1,36 @@
+"""An abstract's own conclusion, in a sentence or two."""
+
+import re
+
+COMFORTABLE_LENGTH = 380
+_LABEL = re.compile(r"([A-Z][A-Za-z,&/'’ -]{1,50}): (.*)")
+_CONCLUDES = re.compile(r"(?i)conclu|interpretation")
+_AFTERWORD = re.compile(
+    r"(?i)summary|significance|importance|highlight|graphical|availab|contact|funding|regist|supplement|context|"
+    r"key ?(point|word|message)|teaser|statement|synopsis|in brief|level of evidence|ethic|disclosure|abbreviation"
+)
+_NOT_A_FINDING = re.compile(
+    r"(?i)https?://|www\.|©|copyright|\bfunded by\b|\bregist(ered|ration)\b|PROSPERO|\bNCT\d|available (at|from|on)\b|"
+    r"^keywords|level of evidence|video abstract|rights reserved|published by|creative commons|database record"
+)
+_SENTENCE_END = re.compile(
+    r"(?<=[.?!])(?<!\b[A-Z]\.)(?<!\bvs\.)(?<!\bal\.)(?<!e\.g\.)(?<!i\.e\.)(?<!Fig\.)(?<!\bSt\.) (?=[A-Z(]|[a-z]+[A-Z])"
+)
+
+
+def gist(abstract: str | None) -> str:
+    parts = [(m[1], m[2]) if (m := _LABEL.fullmatch(line)) else ("", line) for line in (abstract or "").splitlines()]
+    if conclusion := next((_sentences(text) for label, text in parts if _CONCLUDES.search(label)), None):
+        return _fitting(conclusion[:2], keep=0)
+    end = next((n for n, (label, _) in enumerate(parts) if n and _AFTERWORD.search(label)), len(parts))
+    prose = [text for _, text in parts[:end] if len(text) > 150] or [text for _, text in parts[:end]]
+    return _fitting([sentence for text in prose for sentence in _sentences(text)][-2:], keep=-1)
+
+
+def _sentences(text: str) -> list[str]:
+    return [part for part in _SENTENCE_END.split(text) if part.count(" ") > 1 and not _NOT_A_FINDING.search(part)]
+
+
+def _fitting(sentences: list[str], keep: int) -> str:
+    both = " ".join(sentences)
+    return both if len(both) <= COMFORTABLE_LENGTH else sentences[keep]

@@ -1,0 +1,60 @@
+"""PubMed's search tags, each under its short name."""
+
+_LONG_NAMES = {
+    "ad": "affiliation|affl",
+    "aid": "article identifier|doi",
+    "all": "all fields",
+    "au": "author|auth|author name",
+    "auid": "author - identifier|author identifier",
+    "1au": "author - first|first author name",
+    "book": "",
+    "cn": "author - corporate|corporate author",
+    "cois": "conflict of interest statements|conflict of interest statement|coi",
+    "crdt": "date - create|create date",
+    "dcom": "date - completion|completion date",
+    "dp": "pdat|date - publication|publication date",
+    "ed": "editor",
+    "edat": "date - entry|entry date|date - entrez|entrez date",
+    "epdat": "electronic publication date",
+    "fau": "full author name|author - full",
+    "fir": "full investigator name",
+    "gr": "grants and funding|grant number",
+    "ip": "issue",
+    "ir": "investigator",
+    "isbn": "",
+    "jid": "nlm unique id",
+    "la": "language|lang",
+    "lastau": "author - last|last author name",
+    "lid": "location id",
+    "lr": "mdat|date - modification|modification date",
+    "majr": "mesh major topic",
+    "mh": "mesh|mesh terms",
+    "mhda": "date - mesh|mesh date",
+    "nm": "supplementary concept|substance name",
+    "ot": "other term",
+    "pa": "pharmacological action",
+    "pg": "pagination",
+    "pl": "place of publication",
+    "pmid": "uid",
+    "ppdat": "print publication date",
+    "ps": "subject - personal name|personal name as subject",
+    "pt": "publication type|ptyp",
+    "pubn": "publisher",
+    "rn": "ec/rn number",
+    "sb": "filter|subset",
+    "sh": "mesh subheading|subheading",
+    "si": "secondary source id",
+    "ta": "journal|jour|is|issn",
+    "ti": "title",
+    "tiab": "title/abstract",
+    "tt": "transliterated title",
+    "tw": "text word|text words",
+    "vi": "volume",
+}
+TAGS = {name: short for short, names in _LONG_NAMES.items() for name in [short, *names.split("|")] if name}
+
+TEXT_TAGS = {"", "all", "tw", "tiab", "ti"}
+AUTHOR_TAGS = {"au", "fau", "1au", "lastau", "cn"}
+PROXIMITY_TAGS = {"ti", "tiab", "ad"}
+MESH_TAGS = {"mh", "majr", "sh"}
+INDEXING_TAGS = MESH_TAGS | {"pt", "nm", "pa", "rn", "sb"}  # filled in weeks after a record is created
