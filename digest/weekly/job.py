@@ -1,0 +1,106 @@
+"""One watchlist's part in a run: whose history it has, and what is to be done for it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from digest.errors import DigestError, UsageError, WatchlistError
+from digest.history.ledger import Ledger
+from digest.history.memory import Memory
+from digest.model import Digest, Window
+from digest.watchlist.load import load_watchlist
+from digest.watchlist.schema import Watchlist
+from digest.weekly.plan import Plan, plan
+
+
+@dataclass(frozen=True)
+class Subscription:
+    """A watchlist and the file that it came from."""
+
+    file: Path
+    watchlist: Watchlist
+
+    @classmethod
+    def load(cls, file: Path) -> "Subscription":
+        return cls(file, load_watchlist(file))
+
+    @property
+    def history_id(self) -> str:
+        return (self.watchlist.id or self.file.stem).casefold()
+
+    @property
+    def name(self) -> str:
+        return self.watchlist.name or self.file.stem
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """`stored` is this week's digest, if there is one. A `standalone` job changes no history."""
+
+    subscription: Subscription
+    plan: Plan
+    ledger: Ledger
+    stored: Digest | None = None
+    reprint: bool = False
+    standalone: bool = False
+    is_latest: bool = True
+
+    @property
+    def watchlist(self) -> Watchlist:
+        return self.subscription.watchlist
+
+    @property
+    def week(self) -> str:
+        return self.plan.week.week
+
+    @cached_property
+    def memory(self) -> Memory:
+        return Memory() if self.standalone else self.ledger.memory(self.week)
+
+
+def prepare(subscription: Subscription, ledger: Ledger, due: Window, asked: Window | None) -> Job:
+    """`due` is the last full week, and `asked` the one that `--week` names."""
+    registered, editions = ledger.registration(), ledger.editions()
+    if registered:
+        _refuse_shared_history(subscription, Path(registered[0]))
+    week = asked or due
+    first_day = registered[1] if registered else week.start
+    latest = editions[-1].week if editions else Window.week_of(first_day).week
+    stored = ledger.digest(week.week)
+    if asked and not stored:
+        return Job(subscription, plan(subscription.watchlist, week, week.start, None), ledger, standalone=True)
+    if not asked and week.week < latest:
+        raise UsageError(
+            f"{subscription.file}: its history has reached {latest}, so it cannot be run as of an earlier date. "
+            f"Use --week {week.week} to see that week."
+        )
+    reprint = bool(stored and (asked or editions[-1].sent))
+    planned = plan(subscription.watchlist, week, first_day, ledger.last_received(week.week))
+    return Job(subscription, planned, ledger, stored, reprint, is_latest=week.week >= latest)
+
+
+def clash(subscription: Subscription, others: list[Subscription]) -> WatchlistError | None:
+    for other in others:
+        if other.file != subscription.file and other.history_id == subscription.history_id:
+            return _shared_history(subscription, other.file)
+        if other.file != subscription.file and other.file.stem.casefold() == subscription.file.stem.casefold():
+            return WatchlistError(f"{subscription.file} and {other.file} would share an output folder. Rename one.")
+    return None
+
+
+def _refuse_shared_history(subscription: Subscription, last_user: Path) -> None:
+    """A file that was moved or renamed keeps its history; a copy does not get it."""
+    try:
+        is_copy = not last_user.samefile(subscription.file)
+        is_copy = is_copy and Subscription.load(last_user).history_id == subscription.history_id
+    except (OSError, DigestError):
+        return
+    if is_copy:
+        raise _shared_history(subscription, last_user)
+
+
+def _shared_history(subscription: Subscription, other: Path) -> WatchlistError:
+    return WatchlistError(
+        f"{subscription.file} and {other} would share the history {subscription.history_id!r}. "
+        "Give the newer file an `id:` of its own."
+    )
