@@ -8,7 +8,8 @@ DigestError             exit 1
     └── WatchlistError
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -44,6 +45,16 @@ def explain(error: DigestError | OSError) -> str:
     if isinstance(error, OSError):
         return f"Cannot use {error.filename or 'a file'}: {error.strerror or error}."
     return str(error)
+
+
+@contextmanager
+def needing_extra(extra: str) -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        raise DigestError(
+            f"This needs the `{extra}` extra. Install litdigest again, as `litdigest[{extra}] @ <its path or git URL>`."
+        ) from error
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

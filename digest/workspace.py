@@ -41,6 +41,7 @@ class Workspace:
         if refresh and offline:
             raise UsageError("--refresh needs the network, and --offline forbids it. Choose one.")
         self.settings = settings = settings or Settings.load()
+        self.progress = progress
         self.clock = clock = clock or Clock()
         self.freshness = freshness = Freshness(today, clock, refresh, offline)
         self.cache = cache = Cache(settings.cache_folder, settings.cache_mb)

@@ -89,6 +89,7 @@ class Record(Model):
     abstract_sections: list[Section] = Field(default_factory=list)
     notices: list[Notice] = Field(default_factory=list)
     entered: dt.date | None = None
+    revised: dt.date | None = None
     summary_only: bool = False  # from esummary, because PubMed would not serve the full record
     relayed: bool = False  # a model passed it on, so it is not yet fit to cite
 

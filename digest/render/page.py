@@ -68,16 +68,16 @@ def lay_out(digest: Digest, room: Room = Room()) -> Page:  # noqa: B008 (a Room 
     older = [entry for entry in digest.entries if entry.arrival in OLDER][: room.lines]
     unlisted = len(digest.entries) - len(current) - len(older) + len(digest.updates) - len(alerts) - len(updates)
     unlisted += sum(section.unlisted for section in sections)
-    return Page(_failures(digest), alerts, picks, sections, updates, older, unlisted, room)
+    return Page(failures(digest), alerts, picks, sections, updates, older, unlisted, room)
 
 
-def _failures(digest: Digest) -> list[str]:
-    failures = []
+def failures(digest: Digest) -> list[str]:
+    lines = []
     for receipt in digest.sources:
         if not receipt.complete:
             share = f"{receipt.received:,} of {receipt.expected:,}" if receipt.expected else "only some of its"
             amount = f"{share} records" if receipt.received else "nothing"
-            failures.append(f"{SERVER_NAMES[receipt.server]} delivered {amount}. {' '.join(receipt.errors[:1])}")
+            lines.append(f"{SERVER_NAMES[receipt.server]} delivered {amount}. {' '.join(receipt.errors[:1])}")
     if unchecked := [SERVER_NAMES[receipt.server] for receipt in digest.checks if not receipt.complete]:
-        failures.append(f"{' and '.join(unchecked)} could not be checked for news of earlier papers.")
-    return failures or ([] if digest.complete else ["Its input was marked as incomplete."])
+        lines.append(f"{' and '.join(unchecked)} could not be checked for news of earlier papers.")
+    return lines or ([] if digest.complete else ["Its input was marked as incomplete."])

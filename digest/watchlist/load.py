@@ -50,10 +50,13 @@ def watchlist_files(path: Path) -> list[Path]:
     """The file itself, or the watchlists in a folder."""
     if not path.is_dir():
         return [path]
-    files = (file for file in path.iterdir() if file.suffix.lower() in ENDINGS and file.name[0] not in ".~")
-    if not (found := sorted(files)):
+    if not (found := watchlists_in(path)):
         raise WatchlistError(f"{path} holds no .yaml file. `litdigest init` writes one.")
     return found
+
+
+def watchlists_in(folder: Path) -> list[Path]:
+    return sorted(file for file in folder.iterdir() if file.suffix.lower() in ENDINGS and file.name[0] not in ".~")
 
 
 def read(text: str) -> Reading:
@@ -69,7 +72,7 @@ def read(text: str) -> Reading:
     except ValidationError as error:
         # A whole that is incomplete because a part was refused is no news.
         details = (e for e in error.errors() if not (reading.problems and isinstance(e["input"], dict)))
-        reading.problems += [Problem(reading.line(e["loc"]), _message(e)) for e in details]
+        reading.problems += [Problem(reading.line(e["loc"]), describe(e)) for e in details]
     else:
         reading.watchlist = None if reading.problems else watchlist
     reading.problems = sorted(set(reading.problems))
@@ -156,7 +159,7 @@ def _unknown(name: str, model: type[Rules]) -> str:
     return f"`{name}:` is not a known key.{hint or ' The keys are: ' + ', '.join(model.model_fields) + '.'}"
 
 
-def _message(error: ErrorDetails) -> str:
+def describe(error: ErrorDetails) -> str:
     if error["type"] == "value_error":
         return str(error["ctx"]["error"])
     key = next((part for part in reversed(error["loc"]) if isinstance(part, str)), "")

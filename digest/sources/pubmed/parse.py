@@ -73,6 +73,7 @@ def read_record(element: Element) -> Record | None:
         date=dated[0],
         date_precision=dated[1],
         entered=entered[0] if entered else None,
+        revised=revised[0] if (revised := _date(citation.get("DateRevised"))) else None,
         issue_year=issued[0].year if issued else None,
         server="pubmed",
         url=pubmed_url(pmid),

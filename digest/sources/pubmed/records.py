@@ -9,7 +9,7 @@ from digest.errors import SourceError
 from digest.model import Record
 from digest.sources.cache import Cache
 from digest.sources.freshness import Freshness
-from digest.sources.progress import Progress
+from digest.sources.progress import Progress, no_progress
 from digest.sources.pubmed.eutils import Eutils
 from digest.sources.pubmed.parse import read_record
 from digest.sources.wire import PATIENCE, SILENCE, RefusedError
@@ -39,12 +39,15 @@ class Fetcher:
     def __init__(self, eutils: Eutils, cache: Cache, freshness: Freshness, progress: Progress) -> None:
         self._eutils, self._cache, self._freshness, self._progress = eutils, cache, freshness, progress
 
-    def fetch(self, pmids: Iterable[str], *, max_age_days: int | None = None, outage: str | None = None) -> Fetched:
+    def fetch(
+        self, pmids: Iterable[str], *, max_age_days: int | None = None, outage: str | None = None, quiet: bool = False
+    ) -> Fetched:
         """Never raises for a failing service. A `max_age_days` of 0 does not trust the cache.
 
         With an `outage` already known, only the cache is read.
         """
         wanted, fetched = list(dict.fromkeys(pmids)), Fetched()
+        progress = no_progress if quiet else self._progress
         for pmid in wanted:
             if (element := self.cached(pmid, max_age_days)) is not None and (record := read_record(element)):
                 fetched.records[pmid] = record
@@ -52,10 +55,10 @@ class Fetcher:
             for batch in batches([pmid for pmid in wanted if pmid not in fetched.records], BATCH):
                 if outage:
                     raise SourceError(outage)
-                self._progress("PubMed records", len(fetched.records), len(wanted))
+                progress("PubMed records", len(fetched.records), len(wanted))
                 self._download(batch, fetched)
                 self._fall_back([pmid for pmid in batch if pmid not in fetched.records], fetched)
-                self._progress("PubMed records", len(fetched.records), len(wanted))
+                progress("PubMed records", len(fetched.records), len(wanted))
         except SourceError as error:
             settled = {*fetched.records, *fetched.unknown}
             fetched.outage, fetched.failed = str(error), [pmid for pmid in wanted if pmid not in settled]

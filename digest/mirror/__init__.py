@@ -1,0 +1,1 @@
+"""Keep a knowledge base true to a PubMed query."""
