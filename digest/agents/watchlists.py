@@ -12,6 +12,7 @@ from digest.errors import UsageError, did_you_mean
 from digest.files import read_text
 from digest.model.record import Model
 from digest.watchlist import edit
+from digest.watchlist.keys import RuleKey
 from digest.watchlist.lint import lint
 from digest.watchlist.load import LARGEST_FILE, load_watchlist, read, watchlists_in
 from digest.weekly.preview import Preview, preview
@@ -52,7 +53,7 @@ def edit_watchlist(
     action: Annotated[Literal["add", "remove", "create"], Field(description="create starts a new one from keywords")],
     values: Annotated[list[str], Field(min_length=1, max_length=100), one_or_many],
     *,
-    key: edit.Key = "keywords",
+    key: RuleKey = "keywords",
     topic: Annotated[str | None, Field(description="Made if new. Default: the whole watchlist")] = None,
     workspace: Workspace | None = None,
 ) -> WatchlistText:

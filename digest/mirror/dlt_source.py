@@ -37,7 +37,9 @@ def pubmed_source(
         import dlt
 
     scope = scope_of(term, mindate, full_text)
-    table = table or "_".join(["pubmed", *re.findall("[a-z]+", fold(term)[:30]), str(int(fingerprint(scope.query)[:8], 16))])
+    table = table or "_".join(
+        ["pubmed", *re.findall("[a-z]+", fold(term)[:30]), str(int(fingerprint(scope.query)[:8], 16))]
+    )
 
     @dlt.resource(
         name=table,

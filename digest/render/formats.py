@@ -49,7 +49,7 @@ def as_digest(source: Digest | Result | Iterable[Record]) -> Digest:
         window=Window(min(w.start for w in windows), max(w.end for w in windows)) if windows else None,
         complete=result.complete,
         sources=result.sources,
-        entries=result.records,
+        entries=list({record.id.lower(): record for record in result.records}.values()),
     )
 
 

@@ -29,11 +29,17 @@ class TopicSection:
     full: list[Record]
     brief: list[Record]
     picked: int
+    elsewhere: int  # shown under an earlier topic that they also belong to
     unlisted: int
 
     @property
     def count(self) -> int:
-        return len(self.full) + len(self.brief) + self.picked + self.unlisted
+        return len(self.full) + len(self.brief) + self.picked + self.elsewhere + self.unlisted
+
+    @property
+    def shown_above(self) -> str:
+        places = {"among the top picks": self.picked, "under an earlier topic": self.elsewhere}
+        return ", ".join(f"{number} {place}" for place, number in places.items() if number)
 
 
 @dataclass(frozen=True)
@@ -56,13 +62,16 @@ def lay_out(digest: Digest, room: Room = Room()) -> Page:  # noqa: B008 (a Room 
 
     by_topic: dict[str, list[Record]] = {topic: [] for topic in digest.topics}
     for entry in current:
-        by_topic.setdefault(entry.topics[0] if entry.topics else "Papers", []).append(entry)
-    sections = []
+        for topic in entry.topics or ["Papers"]:
+            by_topic.setdefault(topic, []).append(entry)
+    sections, shown = [], set(picked)
     for name, entries in by_topic.items():
-        rest = [entry for entry in entries if entry.id not in picked]
+        rest = [entry for entry in entries if entry.id not in shown]
+        shown.update(entry.id for entry in rest)
         full, brief = rest[: room.full], rest[room.full :][: room.lines]
-        sections.append(TopicSection(name, full, brief, len(entries) - len(rest), len(rest) - len(full) - len(brief)))
-
+        on_top = sum(entry.id in picked for entry in entries)
+        elsewhere, unlisted = len(entries) - len(rest) - on_top, len(rest) - len(full) - len(brief)
+        sections.append(TopicSection(name, full, brief, on_top, elsewhere, unlisted))
     alerts = [update for update in digest.updates if update.kind in GRAVE][: room.lines]
     updates = [update for update in digest.updates if update.kind not in GRAVE][: room.lines]
     older = [entry for entry in digest.entries if entry.arrival in OLDER][: room.lines]

@@ -6,7 +6,7 @@ import secrets
 import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from filelock import FileLock
 from pydantic import ValidationError
@@ -20,24 +20,6 @@ from digest.watchlist.document import compose, is_blank, value_of
 from digest.watchlist.load import LARGEST_FILE, describe, read
 from digest.watchlist.schema import Rules, Watchlist, json_schema
 
-Key = Literal[
-    "keywords",
-    "symbols",
-    "authors",
-    "journals",
-    "mesh",
-    "query",
-    "require",
-    "exclude",
-    "only_journals",
-    "skip_journals",
-    "only_types",
-    "skip_types",
-    "only_categories",
-    "skip_categories",
-    "liked",
-    "disliked",
-]
 SCHEMA_FILE = "watchlist.schema.json"
 _OPPOSITES = {"liked": "disliked", "disliked": "liked"}
 
@@ -57,8 +39,8 @@ def create(path: Path, keywords: Iterable[str], to: Iterable[str] = ()) -> None:
     write_atomically(path.with_name(SCHEMA_FILE), json.dumps(json_schema(), indent=2) + "\n")
 
 
-def edit(path: Path, change: Callable[[str], str]) -> Watchlist:
-    """Nothing is written unless both the old text and the new are valid."""
+def edit(path: Path, change: Callable[[str], str]) -> tuple[str, str]:
+    """Returns the old text and the new. Nothing is written unless both are valid."""
     lock_name = hashlib.sha256(f"{Path.home()} {path.resolve()}".encode(errors="replace")).hexdigest()[:16]
     with FileLock(Path(tempfile.gettempdir(), f"litdigest-{lock_name}.lock")):
         old = read_text(path, LARGEST_FILE)
@@ -70,7 +52,7 @@ def edit(path: Path, change: Callable[[str], str]) -> Watchlist:
             raise WatchlistError(f"{path} would pass the limit of {LARGEST_FILE // 1000} KB. Split it in two.")
         if new != old:
             write_atomically(path, raw)
-        return read(new).or_raise(path)
+        return old, new
 
 
 def add(text: str, key: str, values: Iterable[str], topic: str | None = None) -> str:

@@ -55,6 +55,17 @@ def exit_code(outcomes: Sequence[Outcome]) -> int:
     return 0 if codes == {0} else 3
 
 
+def report(outcome: Outcome) -> str:
+    """For a run of one watchlist."""
+    lines = []
+    if digest := outcome.digest:
+        lines.append(
+            f"{'' if digest.complete else 'INCOMPLETE: '}{digest.name}, {digest.week}: {headline(digest).lower()}."
+        )
+    lines += [f"Sent {mail.week} to {mail.recipient}." for mail in outcome.deliveries if mail.state == "accepted"]
+    return "\n".join([*lines, *outcome.problems])
+
+
 def summary(outcomes: Sequence[Outcome]) -> str:
     """A table for a terminal or a plain mail, then each problem."""
     rows = [("Watchlist", "Status", "Digest", "Mail")]

@@ -1,17 +1,21 @@
 """Show what each term of a watchlist finds, without touching the history."""
 
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import groupby
+from textwrap import shorten
 from typing import Literal
 
 from digest.curation.match import Paper, judge
 from digest.curation.select import Selection
 from digest.errors import UsageError
-from digest.model import Source, Window
+from digest.model import SERVER_NAMES, Source, Window
 from digest.model.record import Model
 from digest.model.window import WEEK
 from digest.sources.biorxiv.client import PREPRINT_SERVERS
 from digest.sources.pubmed.topics import TopicHits, search_topic
+from digest.text.dates import span
 from digest.watchlist.criteria import Criteria, TermKind
 from digest.watchlist.schema import Watchlist
 from digest.workspace import Workspace
@@ -20,6 +24,12 @@ MOST_WEEKS = 12
 FLOOD = 100  # papers a week
 SAMPLES = 3
 CHECKED = 20  # of a term's PubMed hits, this many are fetched, to apply the rules that PubMed cannot
+
+
+_ADVICE: dict[str | None, str] = {
+    "nothing": ". FINDS NOTHING: check its spelling, or try a wildcard",
+    "flood": f". FLOODS: over {FLOOD} papers a week; narrow it, or add `require:`",
+}
 
 
 class TermPreview(Model):
@@ -33,12 +43,25 @@ class TermPreview(Model):
     samples: list[str]
     flag: Literal["nothing", "flood"] | None = None
 
+    def figure(self, source: Source) -> str:
+        hits = self.hits[source]
+        return "?" if hits is None else f"{'~' * (self.is_estimate and source == 'pubmed')}{hits:,}"
+
 
 class Preview(Model):
     window: Window
     complete: bool
     errors: list[str]
     terms: list[TermPreview]
+
+    def lines(self) -> Iterator[str]:
+        yield f"Hits for {span(self.window)}. ? is a source that failed, ~ an estimate."
+        for topic, terms in groupby(self.terms, lambda term: term.topic):
+            yield f"\n{topic}"
+            for term in terms:
+                counts = (f"{SERVER_NAMES[source]} {term.figure(source)}" for source in term.hits)
+                yield f"  {term.term} ({term.kind}): {', '.join(counts)}{_ADVICE.get(term.flag, '')}"
+                yield from (f"    - {shorten(title, 110, placeholder=' …')}" for title in term.samples)
 
 
 def preview(watchlist: Watchlist, weeks: int, workspace: Workspace) -> Preview:

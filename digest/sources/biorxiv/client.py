@@ -8,7 +8,7 @@ from urllib.parse import quote
 from digest.errors import SourceError
 from digest.model import SERVER_NAMES, Receipt, Record, Source, Window
 from digest.model.window import DAY
-from digest.sources.biorxiv.pages import Pages, Rows
+from digest.sources.biorxiv.pages import Pages, Rows, listing_path
 from digest.sources.biorxiv.parse import Page, Row, newest_versions, read_page, read_preprint, read_publication
 from digest.sources.cache import Cache
 from digest.sources.freshness import Freshness
@@ -83,6 +83,9 @@ class Biorxiv:
         links = {doi.lower(): article for doi, article in filter(None, map(read_publication, rows.rows))}
         receipt = Receipt(server=server, window=window, expected=rows.total, received=len(rows.rows))
         return links, receipt.replace(complete=not rows.errors, errors=rows.errors)
+
+    def first_page(self, endpoint: str, server: Source, window: Window) -> Page:
+        return self._wire.ask(listing_path(endpoint, server, window, 0), read_page, name=SERVER_NAMES[server])
 
     def look_up(self, doi: str) -> tuple[list[Record], list[Row]]:
         """Every version of one preprint, oldest first, and their rows. The DOI does not tell the server."""

@@ -21,6 +21,10 @@ class Rows:
     errors: list[str] = field(default_factory=list)
 
 
+def listing_path(endpoint: str, server: Source, window: Window, cursor: int) -> str:
+    return f"{endpoint}/{server}/{window}/{cursor}{'/json' if endpoint == 'details' else ''}"
+
+
 @dataclass(frozen=True)
 class Pages:
     wire: Wire
@@ -38,8 +42,7 @@ class Pages:
                 raise SourceError(f"promised {page.total:,} rows, over the limit of {MOST_ROWS:,}.")
             return page
 
-        path = f"{self.endpoint}/{self.server}/{self.window}/{cursor}"
-        return self.wire.ask(f"{path}/json" if self.endpoint == "details" else path, read, name=self.name)
+        return self.wire.ask(listing_path(self.endpoint, self.server, self.window, cursor), read, name=self.name)
 
     @property
     def name(self) -> str:

@@ -1,0 +1,1 @@
+"""Setting litdigest up on a machine: schedules, skills, and a check that all is well."""
