@@ -11,7 +11,7 @@ def version() -> str:
 
 def command() -> list[str]:
     """What runs this installation from any folder, whatever the PATH."""
-    return [sys.executable, "-m", "digest"]
+    return [sys.executable, "-P", "-m", "digest"]  # -P: a `digest` folder where it runs must not be imported
 
 
 def origin() -> str | None:

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterable
+from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from digest.errors import QueryError, UsageError
@@ -52,7 +53,8 @@ class Papers:
         """Among the papers that were in a digest, best match first."""
         sql = """
             SELECT record, (
-                SELECT json_group_array(watchlist || '/' || week) FROM reported
+                SELECT json_group_array(json_array(file, week))
+                FROM reported JOIN watchlists ON watchlists.id = watchlist
                 WHERE reported.id = papers.id AND watchlist = coalesce(:watchlist, watchlist)
             ) AS digests
             FROM paper_words JOIN papers ON n = paper_words.rowid
@@ -60,7 +62,11 @@ class Papers:
             ORDER BY bm25(paper_words, 4, 1, 1) LIMIT :limit
         """
         rows = self._db.execute(sql, {"words": _full_text_query(query), "watchlist": watchlist, "limit": limit})
-        return [Found(_record(row), json.loads(row["digests"])) for row in rows]
+        return [
+            # The file may have been on another system; this kind of path takes either slash.
+            Found(_record(row), [f"{PureWindowsPath(file).stem}/{week}" for file, week in json.loads(row["digests"])])
+            for row in rows
+        ]
 
     def _write(self, n: int | None, record: Record, text: str) -> None:
         lacks = "record" if record.summary_only else None if record.abstract else "abstract"

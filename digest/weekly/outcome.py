@@ -62,7 +62,7 @@ def report(outcome: Outcome) -> str:
         lines.append(
             f"{'' if digest.complete else 'INCOMPLETE: '}{digest.name}, {digest.week}: {headline(digest).lower()}."
         )
-    lines += [f"Sent {mail.week} to {mail.recipient}." for mail in outcome.deliveries if mail.state == "accepted"]
+    lines += [f"Delivered {mail.week} to {mail.recipient}." for mail in outcome.deliveries if mail.state == "accepted"]
     return "\n".join([*lines, *outcome.problems])
 
 
