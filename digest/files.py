@@ -15,7 +15,9 @@ def decode(raw: bytes, name: object) -> str:
         return raw.decode(json.detect_encoding(raw))
     except UnicodeDecodeError as error:
         line = raw.count(b"\n", 0, error.start) + 1
-        raise UsageError(f"{name}:{line}: this is not UTF-8 or UTF-16 text. Save the file as UTF-8.") from error
+        raise UsageError(
+            f"{name}:{line}: this is not UTF-8 or UTF-16 text. If it is a text file, save it as UTF-8."
+        ) from error
 
 
 def read_text(path: Path, limit: int | None = None) -> str:

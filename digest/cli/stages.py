@@ -11,8 +11,11 @@ from digest.errors import UsageError
 
 if TYPE_CHECKING:
     from digest.model import Result
+    from digest.render.formats import Format
 
 fetch = Typer(name="fetch", help="Get the matching papers of one source, as JSON.")
+
+_BY_ENDING: dict[str, "Format"] = {".html": "html", ".json": "json", ".ris": "ris", ".bib": "bibtex", ".csv": "csv"}
 
 Files = Annotated[
     list[Path], Argument(metavar="FILE...", help="Results, digests or JSON Lines of records; - is standard input.")
@@ -139,8 +142,9 @@ def rank(
 def render(
     files: Files,
     format: Annotated[
-        Literal["md", "markdown", "html", "json", "ris", "bibtex", "csv"], Option(case_sensitive=False)
-    ] = "md",
+        Literal["md", "markdown", "html", "json", "ris", "bibtex", "csv", "brief"] | None,
+        Option(case_sensitive=False, help="Default: by the ending of --out, or md. brief lists refs, for a model."),
+    ] = None,
     out: OutFile = None,
 ) -> None:
     """Turn records into a page or an export."""
@@ -151,6 +155,7 @@ def render(
 
     inputs = [each for file in files for each in read_inputs(read(file), name_of(file))]
     source = inputs[0] if len(inputs) == 1 and isinstance(inputs[0], Digest) else joined(inputs)
+    format = format or _BY_ENDING.get(out.suffix.lower() if out else "", "md")
     write(render_digest(source, "md" if format == "markdown" else format, settings=Settings.load()), out)
     finish(source.complete, (error for receipt in source.sources for error in receipt.errors))
 

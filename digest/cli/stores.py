@@ -58,7 +58,10 @@ def import_(file: Annotated[Path, Argument(help="An export; - is standard input.
 
     lines, store = read(file).split("\n"), Settings.load().history_file
     with only_run(store), open_history(store) as opened:
-        emit_json(import_lines(opened.connection, lines, name_of(file)))
+        counts = import_lines(opened.connection, lines, name_of(file))
+    say(
+        f"The history now has the export's {counts.get('digests', 0):,} digests and {counts.get('papers', 0):,} papers."
+    )
 
 
 @cache.command()

@@ -36,12 +36,21 @@ def remove(
     file: WatchlistFile,
     values: Values,
     key: KeyOption = "keywords",
-    topic: Annotated[str | None, Option(help="Default: wherever they stand.")] = None,
+    topic: Annotated[str | None, Option(help="Default: the top of the file, or else the one topic.")] = None,
 ) -> None:
     """Remove terms or rules. A topic goes with its last term."""
     from digest.watchlist import edit
+    from digest.watchlist.load import load_watchlist
 
+    before = load_watchlist(file)
     _edit(file, lambda text: edit.remove(text, key, values, topic))
+    after, removed = load_watchlist(file), {value.casefold() for value in values}
+    for gone in before.topics if len(after.topics) < len(before.topics) else []:
+        if gone.heading not in (each.heading for each in after.topics):
+            say(f"The topic {gone.heading!r} went with its last term. It had: {gone.model_dump(exclude_defaults=True)}")
+    for each in after.topics:
+        if still := [term.text for term in each.terms if term.kind == key and term.text.casefold() in removed]:
+            say(f"The topic {each.heading!r} still has {', '.join(still)}.")
 
 
 @commands.command("list")

@@ -93,8 +93,12 @@ def _rooms(items: int) -> Iterator[Room]:
 
 
 def _subject(digest: Digest) -> str:
-    retractions = Counter(update.kind for update in digest.updates)["retracted"]
-    warnings = ["INCOMPLETE"] * (not digest.complete) + [plural(retractions, "retraction")] * bool(retractions)
+    counts, nouns = (
+        Counter(update.kind for update in digest.updates),
+        {"retracted": "retraction", "withdrawn": "withdrawal"},
+    )
+    warnings = [] if digest.complete else ["INCOMPLETE"]
+    warnings += [plural(count, nouns[kind]) for kind, count in counts.items() if kind in nouns]
     return " · ".join([*warnings, f"{digest.name}, {digest.week}: {headline(digest).lower()}"])
 
 

@@ -1,6 +1,7 @@
 """Hand messages to a mail server, or to a folder."""
 
 import hashlib
+import logging
 import re
 import smtplib
 import ssl
@@ -16,6 +17,8 @@ from digest.files import write_atomically
 from digest.history.outbox import State
 from digest.settings import Settings
 from digest.text.fold import squeeze
+
+log = logging.getLogger(__name__)
 
 TIMEOUT = 60
 _URL = re.compile(r"(?i)(smtps?)://(?:([^:]*)(?::(.*))?@)?([\w.-]+|\[[0-9a-f:]+\])(?::(\d{1,5}))?/?")
@@ -37,7 +40,8 @@ class Folder:
         name = re.sub(r"[^\w@.+-]", "_", recipient)[:80]
         if name != recipient:
             name += hashlib.sha256(recipient.encode()).hexdigest()[:6]
-        write_atomically(self.path / f"{label}-{name}.eml", message)
+        write_atomically(file := self.path / f"{label}-{name}.eml", message)
+        log.info("Wrote the mail for %s to %s.", recipient, file)
         return "accepted", ""
 
     def close(self) -> None:

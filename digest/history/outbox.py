@@ -43,8 +43,15 @@ class Outbox:
         self._on(letter, "DELETE FROM messages")
 
     def owed_weeks(self, recipient: str) -> list[str]:
-        """The digests in messages that were rejected, and that no later message has carried."""
-        return sorted(self._listed("weeks", recipient, "=") - self._listed("weeks", recipient, "!="))
+        """The digests in messages that were rejected, and that no later message has carried.
+
+        A new address may be the correction of a mistyped one, so it is owed the digests that reached no one.
+        """
+        is_new = not any(
+            letter.recipient.lower() == recipient.lower() for letter in self.letters() if letter.kind == "digest"
+        )
+        whose = None if is_new else recipient
+        return sorted(self._listed("weeks", whose, "=") - self._listed("weeks", whose, "!="))
 
     def papers_got(self, recipient: str) -> set[str]:
         """What this reader's messages brought, and what the watchlist reported before it had recipients."""
@@ -54,10 +61,10 @@ class Outbox:
         """
         return self._listed("papers", recipient, "!=") | {row[0] for row in self._db.execute(sql, [self._id])}
 
-    def _listed(self, column: str, recipient: str, comparison: str) -> set[str]:
+    def _listed(self, column: str, recipient: str | None, comparison: str) -> set[str]:
         sql = f"""
             SELECT value FROM messages, json_each(messages.{column})
-            WHERE watchlist = ? AND recipient = ? AND state {comparison} 'rejected'
+            WHERE watchlist = ? AND recipient = coalesce(?, recipient) AND state {comparison} 'rejected'
         """
         return {row[0] for row in self._db.execute(sql, [self._id, recipient])}
 

@@ -28,6 +28,10 @@ class History:
     def outbox(self, watchlist_id: str) -> Outbox:
         return Outbox(self.connection, watchlist_id)
 
+    def registered(self) -> dict[str, Path]:
+        """Each history's id, and the file that last used it."""
+        return {name: Path(file) for name, file in self.connection.execute("SELECT id, file FROM watchlists")}
+
     def transaction(self) -> AbstractContextManager[None]:
         return transaction(self.connection)
 

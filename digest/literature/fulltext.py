@@ -13,5 +13,7 @@ def pmc_article(pmcid: str, workspace: Workspace, max_age_days: int = ARTICLE_AG
         return Article.model_validate(stored["article"])
     article = read_article(workspace.eutils.fetch_pmc(pmcid))
     if article:
-        workspace.cache.put({f"pmc:{pmcid}": workspace.freshness.stamp() | {"article": article.model_dump()}})
+        workspace.cache.put(
+            {f"pmc:{pmcid}": workspace.freshness.stamp() | {"article": article.model_dump(mode="json")}}
+        )
     return article

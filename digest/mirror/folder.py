@@ -1,5 +1,6 @@
 """The folder outlet: one `<PMID>.md` for each paper, beside whatever else the user keeps there."""
 
+import logging
 import re
 from collections import Counter
 from datetime import date
@@ -15,6 +16,8 @@ from digest.mirror.engine import MOST_RECORDS, Change, Sync, scope_of
 from digest.mirror.plan import Known, State
 from digest.model.record import Model
 from digest.workspace import Workspace, using
+
+log = logging.getLogger(__name__)
 
 OWN_FOLDER = ".litdigest"
 _SEAL = re.compile(r"^litdigest: \"([0-9a-f]{16})\"\n", re.M)
@@ -94,6 +97,7 @@ class _Folder:
             return None
         if not change.document:
             file.unlink(missing_ok=True)
+            log.info("Removed %s: the paper %s.", file.name, change.reason)
             return "removed"
         with self._journal.open("a", encoding="ascii") as journal:
             journal.write(f"\n{change.pmid}\n")

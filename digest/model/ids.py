@@ -9,7 +9,7 @@ _PMID = re.compile(
     r"(?:pmid\s*:?\s*|\S*(?:pubmed\.ncbi\.nlm\.nih\.gov|/pubmed)/)?0*([1-9]\d{0,11})/?(?:[?#]\S*)?", re.I
 )
 _PMCID = re.compile(r"(?:pmcid\s*:?\s*|\S*/articles/)?(PMC\d{1,12})(?:\.\d+)?(?:[/?#]\S*)?", re.I)
-_DOI = re.compile(r"(?<![\d.])10\.\d{4,9}/\S+")
+_DOI = re.compile(r"(?<![^\W_])(?<!\.)10\.\d{4,9}/\S+")
 # A preprint's page adds `v2.full.pdf` and the like to its DOI.
 _PREPRINT_PAGE = re.compile(r"(10\.(?:1101|64898)/(?:\d{4}\.\d\d\.\d\d\.)?\d+)(?:v\d+)?(?:[./][a-z][\w.+-]*)?/?")
 

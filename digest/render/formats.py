@@ -14,7 +14,7 @@ from digest.render.templates import fill
 from digest.settings import Settings
 from digest.text.dates import span
 
-Format = Literal["md", "html", "json", "ris", "bibtex", "csv"]
+Format = Literal["md", "html", "json", "ris", "bibtex", "csv", "brief"]
 CHART_WEEKS = 26
 
 
@@ -24,9 +24,9 @@ def render_digest(
     """A digest, a result or plain records as a page or an export. `settings` gives the templates and link proxy."""
     digest, settings = as_digest(source), settings or Settings()
     match format:
-        case "md" | "html":
-            page = lay_out(digest)
-            return fill(f"digest.{format}.j2", settings.templates, settings.link_proxy, digest=digest, page=page)
+        case "md" | "html" | "brief":
+            template = "brief.txt.j2" if format == "brief" else f"digest.{format}.j2"
+            return fill(template, settings.templates, settings.link_proxy, digest=digest, page=lay_out(digest))
         case "json":
             return digest.model_dump_json(indent=1) + "\n"
         case "ris":

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from itertools import groupby
 from pathlib import Path
+from traceback import extract_tb
 from typing import Any
 
 import jinja2
@@ -29,8 +30,11 @@ def fill(name: str, folder: Path | None = None, proxy: str | None = None, /, **v
         return _environment(name.split(".")[-2], folder, proxy or "").get_template(name).render(values)
     except jinja2.TemplateSyntaxError as error:
         raise UsageError(f"{error.filename}:{error.lineno}: {error.message}") from error
-    except jinja2.TemplateError as error:
-        raise UsageError(f"The template {name} failed: {error}") from error
+    except Exception as error:
+        lines = [f"{at.filename}:{at.lineno}" for at in extract_tb(error.__traceback__) if at.filename.endswith(".j2")]
+        if not (folder and lines):
+            raise
+        raise UsageError(f"{lines[-1]}: {error}") from error
 
 
 @cache
@@ -59,7 +63,7 @@ def _environment(kind: str, folder: Path | None, proxy: str) -> jinja2.Environme
         "links": partial(wording.links, proxy=proxy),
         "marked": _marked_html if is_html else _marked_markdown,
         "news": wording.news,
-        "note": _note_html if is_html else Markup,
+        "note": {"html": _note_html, "txt": _note_text}.get(kind, Markup),
         "number": "{:,}".format,
         "plural": wording.plural,
         "published": dates.published,
@@ -101,3 +105,9 @@ def _note_html(text: str) -> Markup:
 
     html = MarkdownIt("commonmark", {"html": False}).disable("image").render(text)
     return Markup(re.sub(r"<(/?)h[1-6]>", r"<\1h3>", html))
+
+
+def _note_text(text: str) -> Markup:
+    return Markup(
+        "\n\n".join(filter(None, (Markup(line).striptags() for line in re.split("(?<=>)\n", _note_html(text)))))
+    )

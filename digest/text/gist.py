@@ -6,6 +6,7 @@ COMFORTABLE_LENGTH = 380
 _LABEL = re.compile(r"([A-Z][A-Za-z,&/'’ -]{1,50}): (.*)")
 _CONCLUDES = re.compile(r"(?i)conclu|interpretation")
 _RUN_IN_CONCLUSION = re.compile(r"(?<=[.)%]) (?=(?:Conclusions?|CONCLUSIONS?|Interpretation)[\w /]{0,20}: )")
+_FUSED_CONCLUSION = re.compile(r"(?<=[.)%]) ?(Conclusions?)(?=[A-Z])")
 _AFTERWORD = re.compile(
     r"(?i)summary|significance|importance|highlight|graphical|availab|contact|funding|regist|supplement|context|"
     r"key ?(point|word|message)|teaser|statement|synopsis|in brief|level of evidence|ethic|disclosure|abbreviation"
@@ -20,7 +21,7 @@ _SENTENCE_END = re.compile(
 
 
 def gist(abstract: str | None) -> str:
-    lines = _RUN_IN_CONCLUSION.sub("\n", abstract or "").splitlines()
+    lines = _RUN_IN_CONCLUSION.sub("\n", _FUSED_CONCLUSION.sub(r"\n\1: ", abstract or "")).splitlines()
     parts = [(m[1], m[2]) if (m := _LABEL.fullmatch(line)) else ("", line) for line in lines]
     if conclusion := next((_sentences(text) for label, text in parts if _CONCLUDES.search(label)), None):
         return _fitting(conclusion[:2], keep=0)

@@ -6,12 +6,13 @@ from contextlib import closing
 from functools import partial
 from typing import Literal, NamedTuple
 
-from digest.deliver.message import sender
+from digest.deliver.message import digest_content, sender
 from digest.deliver.smtp import Smtp
 from digest.errors import DigestError, SourceError, UsageError, did_you_mean, explain
 from digest.history.store import open_history
-from digest.model import SERVER_NAMES, Source, Window
+from digest.model import SERVER_NAMES, Digest, Record, Source, Window
 from digest.model.window import DAY
+from digest.render.formats import render_digest
 from digest.settings import VARIABLES
 from digest.sources.biorxiv.client import PREPRINT_SERVERS
 from digest.sources.biorxiv.parse import read_preprint, read_publication
@@ -57,10 +58,16 @@ def examine(workspace: Workspace) -> list[Finding]:
 def _settings(workspace: Workspace) -> str:
     settings = workspace.settings
     if unknown := [name for name in settings.stored() if name not in VARIABLES]:
-        # The name is not quoted: on a mistyped line it may be the secret.
-        raise UsageError(f"{settings.config_file} has an unknown setting.{did_you_mean(unknown[0], VARIABLES)}")
-    if settings.templates and not settings.templates.is_dir():
-        raise UsageError(f"LITDIGEST_TEMPLATES names {settings.templates}, which is not a folder.")
+        hint = did_you_mean(unknown[0], VARIABLES)  # with none, the line may be a stray secret
+        which = f", {unknown[0]}" if hint and unknown[0].isidentifier() else ""
+        raise UsageError(f"{settings.config_file} has an unknown setting{which}.{hint}")
+    if settings.templates:
+        week = Window.last_full_week(workspace.today)
+        paper = Record(id="PMID:1", title="A trial of the templates", date=week.end, server="pubmed", url="")
+        sample = Digest(watchlist="doctor", week=week.week, window=week, entries=[paper])
+        render_digest(sample, "md", settings=settings)
+        render_digest(sample, "html", settings=settings)
+        digest_content(sample, settings)
     return f"From the environment, or else {settings.config_file}."
 
 

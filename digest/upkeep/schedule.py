@@ -42,7 +42,7 @@ class Task:
 
 def cron(task: Task) -> str:
     variables = "".join(f"{name}={shlex.quote(value)} " for name, value in task.environment.items())
-    line = f"cd {shlex.quote(str(task.folder))} && {variables}{shlex.join(task.command)} >> litdigest.log 2>&1"
+    line = f"cd {shlex.quote(str(task.folder))} && (date; {variables}{shlex.join(task.command)}) >> litdigest.log 2>&1"
     escaped = line.replace("%", r"\%")  # to cron, a line break
     return f"# Add this line with `crontab -e`.\n17 6 * * 1 {escaped}"
 

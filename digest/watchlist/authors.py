@@ -22,6 +22,8 @@ def author(text: str) -> Name:
         raise UsageError(f"{text!r} is not a name. For an ORCID or a wildcard use `query:`, with [auid] or [au].")
     family, comma, given = (part.strip() for part in _DECORATION.sub("", text).partition(","))
     words = family.split()
+    if not comma and re.fullmatch(r"(?:[^\W\d]\.[ -]?)+|[A-Z]{1,2}", text):
+        raise UsageError(f'{text!r} is only initials. Within [ ], write `Smith J`, or quote it: "Smith, J.".')
     names_two = comma and ("," in given or (len(words) > 1 and _are_initials(words[-1]) and given))
     names_two = names_two or (len(words) > 1 and len(_spelled_out(given.split())) > 1 and words[0] not in _PARTICLES)
     if names_two or not words or re.search(r";| and | & ", text):

@@ -34,6 +34,8 @@ def compose(text: str) -> Node | Problem:
     except YAMLError as error:
         line = text.count("\n", 0, getattr(error, "position", 0)) + 1
         return Problem(line, "This line has a control character. Delete it, or save the file as plain UTF-8 text.")
+    except (AssertionError, ValueError, OverflowError):  # ruamel's, for `%YAML 1.9` or an escape past Unicode
+        return Problem(1, "The file has an unknown `%YAML` version, or a `\\U` escape that is no character.")
     return node or Problem(1, "The file is empty. The shortest watchlist is `keywords: [your term]`.")
 
 
@@ -69,6 +71,8 @@ def _explained(error: MarkedYAMLError, lines: list[str]) -> Problem:
         message = "YAML does not allow tabs here. Use spaces."
     elif re.match(r"(?i)[\s-]*query\s*:", line):
         message = "Put this query in single quotes, like `query: '\"base editing\"[tiab] OR CRISPR[ti]'`."
+    elif "mapping values" in problem and line.count(": ") > 1:
+        message = "Put a value that has `: ` in it in quotes."
     elif "alias" in f"{problem} {error.context}":
         message = "A term cannot begin with `*`: a wildcard needs four letters before it."
     elif "another document" in problem:

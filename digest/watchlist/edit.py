@@ -65,15 +65,17 @@ def add(text: str, key: str, values: Iterable[str], topic: str | None = None) ->
 
 
 def remove(text: str, key: str, values: Iterable[str], topic: str | None = None) -> str:
-    """Without `topic`, from wherever they stand. A topic goes with its last term."""
+    """Without `topic`: from the top of the file, or else the one topic with it. A topic goes with its last term."""
     for value in (_cleaned(key, value) for value in values):
         watchlist = _watchlist(text)
         places = [_place(watchlist, topic)] if topic else [None, *range(len(watchlist.topics))]
         if not (holders := [place for place in places if _holds(_rules(watchlist, place), key, value)]):
             present = [v for place in places for v in _values(_rules(watchlist, place), key)]
             raise UsageError(f"{value!r} is not under `{key}:`.{did_you_mean(value, present)}")
-        for place in reversed(holders):
-            text = _remove(text, key, value, place)
+        if len(holders) > 1 and holders[0] is not None:
+            names = " and ".join(repr(watchlist.topics[place].heading) for place in holders if place is not None)
+            raise UsageError(f"{value!r} stands in the topics {names}. Name the topic to remove it from.")
+        text = _remove(text, key, value, holders[0])
     return text
 
 

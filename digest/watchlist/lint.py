@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from digest.errors import did_you_mean
 from digest.text.fold import fold
 from digest.watchlist.criteria import Criteria, Term
 from digest.watchlist.document import Problem
@@ -10,6 +11,7 @@ from digest.watchlist.load import Place, Reading
 from digest.watchlist.phrase import STOP_WORDS, has_short_wildcard, phrase
 from digest.watchlist.query import parse_query
 from digest.watchlist.schema import Rules
+from digest.watchlist.types import PUBLICATION_TYPES
 
 
 def lint(reading: Reading) -> list[Problem]:
@@ -43,6 +45,11 @@ def _warnings(rules: Rules, with_preprints: bool) -> Iterator[tuple[Place, str]]
         for n, text in enumerate(getattr(rules, key)):
             term = Term("symbols" if key == "symbols" else "keywords", text)
             yield from (((key, n), warning) for warning in _term_warnings(term, is_searched=key != "exclude"))
+    for key in ("only_types", "skip_types"):
+        for n, name in enumerate(getattr(rules, key)):
+            if fold(name) not in map(fold, PUBLICATION_TYPES):
+                hint = did_you_mean(name.title(), PUBLICATION_TYPES) or " Check its spelling in PubMed."
+                yield (key, n), f"{name!r} is not one of the usual publication types.{hint}"
     if rules.query:
         limits = _query_limits(rules.query) if with_preprints else []
         yield from ((("query",), warning) for warning in [*_term_warnings(Term("query", rules.query)), *limits])
@@ -69,8 +76,8 @@ def _term_warnings(term: Term, is_searched: bool = True) -> Iterator[str]:
         yield f"{term.text!r} is a stop word, which PubMed may ignore and any abstract may hold. {advice}."
     elif len(fold(term.text)) == 1:
         yield f"{term.text!r} is a single character. If a comma split it from a longer term, put that in quotes."
-    if re.search(r" (AND|OR|NOT) |\[\w+\]$", term.text):
-        yield f"{term.text!r} is sought as one phrase. Operators and tags belong in a query."
+    if re.search(r" (AND|OR|or|NOT) |\[\w+\]$|[,;] ", term.text):
+        yield f"{term.text!r} is sought as one phrase. List alternatives one by one, or use a query."
 
 
 def _query_limits(query: str) -> list[str]:

@@ -19,6 +19,7 @@ MOST_VALUES = 10_000  # counted with aliases expanded
 ENDINGS = (".yaml", ".yml")
 Place = tuple[str | int, ...]
 
+_ALSO_CALLED = {"email": "to", "emails": "to", "mail": "to", "recipients": "to", "title": "name", "terms": "keywords"}
 _NEVER_HOLD_COMMAS = {"to", "sources", "dates", "liked", "disliked"}
 _MAY_HOLD_COMMAS = {"authors", "mesh", "journals", "only_journals", "skip_journals", "only_types", "skip_types"}
 _LIST_IN_ONE_LINE = re.compile(r"[,;，]\s|;|[^\W\d]{2}[,，]")  # but not 2,4-D or N,N-dimethyl
@@ -155,7 +156,7 @@ def _ambiguity(node: Node, text: str, name: str) -> str | None:
 def _unknown(name: str, model: type[Rules]) -> str:
     if name in Watchlist.model_fields:
         return f"`{name}:` belongs at the top of the file, not in a topic."
-    hint = did_you_mean(name, [f"{key}:" for key in model.model_fields])
+    hint = did_you_mean(_ALSO_CALLED.get(name, name), [f"{key}:" for key in model.model_fields])
     return f"`{name}:` is not a known key.{hint or ' The keys are: ' + ', '.join(model.model_fields) + '.'}"
 
 

@@ -1,10 +1,11 @@
 """One watchlist's part in a run: whose history it has, and what is to be done for it."""
 
+import os
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from digest.errors import DigestError, UsageError, WatchlistError
+from digest.errors import UsageError, WatchlistError
 from digest.history.ledger import Ledger
 from digest.history.memory import Memory
 from digest.model import Digest, Window
@@ -80,27 +81,20 @@ def prepare(subscription: Subscription, ledger: Ledger, due: Window, asked: Wind
 
 
 def clash(subscription: Subscription, others: list[Subscription]) -> WatchlistError | None:
+    file = subscription.file
     for other in others:
-        if other.file != subscription.file and other.history_id == subscription.history_id:
-            return _shared_history(subscription, other.file)
-        if other.file != subscription.file and other.file.stem.casefold() == subscription.file.stem.casefold():
-            return WatchlistError(f"{subscription.file} and {other.file} would share an output folder. Rename one.")
+        if other.file != file and other.history_id == subscription.history_id:
+            owner = f"{file} and {other.file} would share the history {subscription.history_id!r}"
+            return WatchlistError(f"{owner}. Give {file} an `id:` of its own.")
+        if other.file != file and other.file.stem.casefold() == file.stem.casefold():
+            return WatchlistError(f"{file} and {other.file} would share an output folder. Rename one.")
     return None
 
 
 def _refuse_shared_history(subscription: Subscription, last_user: Path) -> None:
-    """A file that was moved or renamed keeps its history; a copy does not get it."""
-    try:
-        is_copy = not last_user.samefile(subscription.file)
-        is_copy = is_copy and Subscription.load(last_user).history_id == subscription.history_id
-    except (OSError, DigestError):
-        return
-    if is_copy:
-        raise _shared_history(subscription, last_user)
-
-
-def _shared_history(subscription: Subscription, other: Path) -> WatchlistError:
-    return WatchlistError(
-        f"{subscription.file} and {other} would share the history {subscription.history_id!r}. "
-        "Give the newer file an `id:` of its own."
-    )
+    """A file that was moved or renamed keeps its history. A copy does not get it, even once the other has let it go."""
+    if os.path.isfile(last_user) and not last_user.samefile(subscription.file):  # noqa: PTH113 (never raises)
+        raise WatchlistError(
+            f"{subscription.file} would share the history {subscription.history_id!r}, which holds the digests of "
+            f"{last_user}. Give {subscription.file} an `id:` of its own. If you moved it, remove the old copy."
+        )

@@ -5,16 +5,17 @@ from pathlib import Path
 
 from pydantic import Field
 
-from digest.history.outbox import State
+from digest.history.outbox import Kind, State
 from digest.model import SERVER_NAMES, Digest
 from digest.model.record import Model
 from digest.render.wording import headline
 
 
 class Delivery(Model):
-    """A `pending` message is tried again by the next run that sends; a `rejected` one is not."""
+    """A `notice` says that every source failed. The next run that sends retries a `pending` message."""
 
     week: str
+    kind: Kind
     recipient: str
     state: State
     detail: str = ""
@@ -62,7 +63,11 @@ def report(outcome: Outcome) -> str:
         lines.append(
             f"{'' if digest.complete else 'INCOMPLETE: '}{digest.name}, {digest.week}: {headline(digest).lower()}."
         )
-    lines += [f"Delivered {mail.week} to {mail.recipient}." for mail in outcome.deliveries if mail.state == "accepted"]
+    lines += [
+        f"Delivered the {mail.week} {mail.kind} to {mail.recipient}."
+        for mail in outcome.deliveries
+        if mail.state == "accepted"
+    ]
     return "\n".join([*lines, *outcome.problems])
 
 

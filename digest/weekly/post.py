@@ -51,8 +51,8 @@ class Post:
             elif letter.state == "pending":
                 label = f"{job.subscription.file.stem}-{letter.week}{'-notice' if letter.kind == 'notice' else ''}"
                 state, detail = self._carrier.send(self._sender.addr_spec, letter.recipient, outbox.body(letter), label)
-                outbox.mark(letter._replace(state=state, detail=detail))
-                deliveries.append(Delivery(week=letter.week, recipient=letter.recipient, state=state, detail=detail))
+                outbox.mark(answered := letter._replace(state=state, detail=detail))
+                deliveries.append(Delivery(**answered._asdict()))
         return deliveries
 
     def preview(self, job: Job, digest: Digest) -> None:

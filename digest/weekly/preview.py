@@ -27,8 +27,8 @@ CHECKED = 20  # of a term's PubMed hits, this many are fetched, to apply the rul
 
 
 _ADVICE: dict[str | None, str] = {
-    "nothing": ". FINDS NOTHING: check its spelling, or try a wildcard",
-    "flood": f". FLOODS: over {FLOOD} papers a week; narrow it, or add `require:`",
+    "nothing": "FINDS NOTHING: check its spelling, or try a wildcard",
+    "flood": f"FLOODS: over {FLOOD} papers a week; narrow it, or add `require:`",
 }
 
 
@@ -60,7 +60,9 @@ class Preview(Model):
             yield f"\n{topic}"
             for term in terms:
                 counts = (f"{SERVER_NAMES[source]} {term.figure(source)}" for source in term.hits)
-                yield f"  {term.term} ({term.kind}): {', '.join(counts)}{_ADVICE.get(term.flag, '')}"
+                weekly = sum(filter(None, term.hits.values())) * 7 / self.window.days
+                advice = _ADVICE.get(term.flag, f"about {weekly:.0f} a week")
+                yield f"  {term.term} ({term.kind}): {', '.join(counts)}; {advice}"
                 yield from (f"    - {shorten(title, 110, placeholder=' …')}" for title in term.samples)
 
 

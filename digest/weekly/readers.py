@@ -29,6 +29,6 @@ def for_reader(digests: Sequence[Digest], got: set[str], paper_of: Callable[[str
     *missed, digest = digests
     if missed and missed[0].window and digest.window:
         window = Window(min(missed[0].window.start, digest.window.start), digest.window.end)
-        remark = f"It includes the papers since {span(missed[0].window)}, which your mail server refused."
+        remark = f"It includes the digests from {span(missed[0].window)} on, which a mail server refused."
         digest = digest.replace(window=window, remarks=[*digest.remarks, remark])
     return digest.replace(entries=entries, updates=updates), introduced

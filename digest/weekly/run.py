@@ -114,9 +114,24 @@ class _Runner:
             raise UsageError(f"{job.week} is not the current digest, so sending it could repeat papers. Omit --send.")
         if self.note is not None and job.reprint:
             raise UsageError(f"The {job.week} digest is frozen or named by --week, so it cannot take a note.")
+        if job.reprint and not asked:
+            log.info(
+                "%s: %s was sent already. Edits, and what it lacked, come in the next digest.",
+                subscription.file,
+                job.week,
+            )
+        if not registered:
+            self._mention_orphans(subscription.file)
         if not (self.dry_run or job.standalone):
             ledger.register(str(subscription.file.resolve()), registered[1] if registered else job.plan.week.start)
         return job
+
+    def _mention_orphans(self, file: Path) -> None:
+        for name, gone in self.history.registered().items():
+            if gone.parent == file.resolve().parent and not gone.exists():
+                log.warning(
+                    "%s starts a new history. If it was %s, add `id: %s` to keep that one.", file, gone.name, name
+                )
 
     def _finish(self, job: Job, harvest: Harvest) -> Outcome:
         file, outcome = job.subscription.file, None

@@ -4,9 +4,11 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 
 from digest.curation.select import Selection
+from digest.errors import did_you_mean
 from digest.model import Arrival, Receipt, Record, Source
 from digest.sources.biorxiv.client import joined
 from digest.sources.pubmed.records import Fetched
+from digest.text.fold import fold
 from digest.watchlist.lint import preprint_limits
 from digest.weekly.gather import Harvest
 from digest.weekly.job import Job
@@ -104,5 +106,17 @@ def _preprints(server: Source, job: Job, harvest: Harvest, sifted: Sifted) -> Re
         matched=matched,
         excluded=selection.excluded,
         already_reported=len(selection.kept) - matched,
-        warnings=[limit for topic in job.watchlist.criteria for limit in preprint_limits(topic)],
+        warnings=[
+            *(limit for topic in job.watchlist.criteria for limit in preprint_limits(topic)),
+            *_mistyped_categories(job, harvest),
+        ],
     )
+
+
+def _mistyped_categories(job: Job, harvest: Harvest) -> list[str]:
+    """The servers publish no list of them, so they are compared with those that were just listed."""
+    named = {name for topic in job.watchlist.criteria for name in (*topic.only_categories, *topic.skip_categories)}
+    listings = [listing for weeks in harvest.weeks.values() for listing in weeks.values()] if named else []
+    seen = {fold(category) for category in {r.category or "" for listing in listings for r in listing.versions}}
+    unseen = sorted(name for name in named if seen and fold(name) not in seen)
+    return [f"No preprint listed is in the category {name!r}.{did_you_mean(fold(name), seen)}" for name in unseen]

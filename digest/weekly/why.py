@@ -11,6 +11,7 @@ from digest.literature.lookup import look_up
 from digest.model import SERVER_NAMES, Record, Window
 from digest.model.ids import parse_id
 from digest.model.record import Model
+from digest.render.wording import UPDATE_LABELS
 from digest.sources.pubmed.ids import among
 from digest.sources.pubmed.query import topic_clause
 from digest.text.dates import day
@@ -84,14 +85,14 @@ def _where(term: Term, paper: Paper) -> str:
     blank = record.replace(title="", abstract=None, author_keywords=[])
     fields = {"title": "title", "abstract": "abstract", "author_keywords": "author keywords"}
     places = [name for key, name in fields.items() if holds(Paper(blank.replace(**{key: getattr(record, key)})), term)]
-    return f"“{term.text}” is in the {' and the '.join(places)}"
+    return f"“{term.text}” is in the {', '.join(places[:-1])}{' and ' * (len(places) > 1)}{''.join(places[-1:])}"
 
 
 def _got(record: Record, reports: list[tuple[str, str]], ledger: Ledger, history: History) -> str:
     editions = {edition.week: edition for edition in ledger.editions()}
     counted = [report for report in reports if editions[report[0]].sent or not editions[report[0]].addressed]
     week, paper = (counted or reports[-1:])[0]
-    digest = ledger.digest(week)
+    digest, news = ledger.digest(week), []
     entry = next((e for e in digest.entries if e.id == paper), None) if digest else None
     if entry:
         role = "was" if entry.id == record.id else f"was listed as another version of {entry.id}"
@@ -101,12 +102,15 @@ def _got(record: Record, reports: list[tuple[str, str]], ledger: Ledger, history
         sentences = [f"In {week} it was found to be a version of {paper}, which you had, so it was no new entry."]
     else:
         sentences = [f"It was the notice in an update of the {week} digest."]
+    for later in filter(None, (ledger.digest(other) for other in dict(counted) if other > week)):
+        kinds = [UPDATE_LABELS[update.kind].lower() for update in later.updates if update.id in (record.id, paper)]
+        news += [f"The {later.week} digest reported news of it: {', '.join(kinds)}."] if kinds else []
     letters = [each for each in history.outbox(ledger.id).letters() if (each.week, each.kind) == (week, "digest")]
     fates = {"accepted": "was sent to", "pending": "is still to be sent to", "rejected": "was refused for"}
     sentences += [f"That digest {fates[each.state]} {each.recipient}. {each.detail}".strip() for each in letters]
     if editions[week].addressed and not editions[week].sent:
         sentences.append("That digest has not been sent, so the paper will be in the next one that is.")
-    return " ".join(sentences)
+    return " ".join([*sentences, *news])
 
 
 def _missed(record: Record, watchlist: Watchlist, topics: list[TopicAnswer], ledger: Ledger) -> str:

@@ -1,6 +1,7 @@
 # Save as .github/workflows/litdigest.yaml, in a private repository: watchlists reveal research plans,
 # and the history holds your readers' addresses. Add the secrets named below in the repository's settings.
-# LITDIGEST_SOURCE is where pip gets litdigest, such as git+https://….
+# LITDIGEST_SOURCE, a variable and not a secret, is where pip gets litdigest, such as git+https://….
+# To go on from an existing history, first commit the file from `litdigest history export --out history.jsonl`.
 name: litdigest
 on:
   schedule:

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from digest.errors import SourceError
 from digest.model import SERVER_NAMES, Receipt, Record, Source, Window
 from digest.model.window import DAY
-from digest.sources.biorxiv.pages import Pages, Rows, listing_path
+from digest.sources.biorxiv.pages import NO_POSTS, Pages, Rows, listing_path
 from digest.sources.biorxiv.parse import Page, Row, newest_versions, read_page, read_preprint, read_publication
 from digest.sources.cache import Cache
 from digest.sources.freshness import Freshness
@@ -61,7 +61,9 @@ class Biorxiv:
         for week in sorted(weeks, reverse=True):
             rows = self._rows(Pages(self._wire, self._progress, "details", server, week), outage)
             versions = [record for row in rows.rows if (record := read_preprint(row, server))]
-            if rows.errors and not self._freshness.offline and (rows.total is None or len(rows.errors) > 1):
+            is_behind = not listings and NO_POSTS in "".join(rows.errors)  # it may lack only the newest week
+            is_down = rows.errors and (rows.total is None or len(rows.errors) > 1)
+            if is_down and not (is_behind or self._freshness.offline):
                 outage = rows.errors[:1]
             if unreadable := len(rows.rows) - len(versions):
                 rows.errors.append(f"{SERVER_NAMES[server]} sent {unreadable} rows without a DOI, date or version.")

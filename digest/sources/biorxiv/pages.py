@@ -11,6 +11,7 @@ from digest.sources.progress import Progress
 from digest.sources.wire import IN_FLIGHT, Wire
 
 MOST_ROWS = 100_000
+NO_POSTS = 'said "no posts found"'
 
 
 @dataclass
@@ -37,7 +38,7 @@ class Pages:
         def read(status: int, body: bytes) -> Page:
             page = read_page(status, body)
             if not page.rows and (page.total or not may_be_empty):
-                raise SourceError(f'said "no posts found" for {self.window}, where there must be some: an outage.')
+                raise SourceError(f"{NO_POSTS} for {self.window}, where there must be some: an outage.")
             if page.total > MOST_ROWS:
                 raise SourceError(f"promised {page.total:,} rows, over the limit of {MOST_ROWS:,}.")
             return page
