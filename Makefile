@@ -18,9 +18,10 @@ lint: .venv/.dev
 wheel: .venv/.dev
 	$(BIN)/python -m pytest -q -m install
 
-bench: .venv/.dev
-	$(BIN)/python -m pip install -q -c constraints.txt -e ".[bench]"
-	$(BIN)/python -m benchmarks
+bench:  # the peers have needs of their own, so they get their own environment
+	$(PYTHON) -m venv .venv-bench
+	.venv-bench/bin/python -m pip install -q --disable-pip-version-check -e ".[bench]"
+	.venv-bench/bin/python -m benchmarks
 
 .venv/.product: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

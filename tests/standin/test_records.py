@@ -24,7 +24,7 @@ FUSED_HEADING = re.compile(r"\b(Background|Methods|Results|Conclusions)[A-Z][a-z
 
 
 def letters(text):
-    return re.sub("[^a-z]", "", re.sub(r"</?[\w:]+( [^<>]*=[^<>]*)?/?>", "", html.unescape(text)).lower())
+    return re.sub("[^a-z]", "", re.sub(r"</?[A-Za-z][\w:]*( [\w:]+=[^<>]*)?/?>", "", html.unescape(text)).lower())
 
 
 def test_every_pubmed_record():

@@ -1,3 +1,4 @@
+import json
 import shlex
 import subprocess
 import sys

@@ -26,14 +26,14 @@ def expected(pattern, last_day):
     def matches(*texts):
         return re.search(rf"(?i)(?<![a-z0-9]){pattern}(?![a-z0-9])", " | ".join(texts))
 
-    found, by_doi = set(), {}
+    found, same = set(), {pair["preprint"]: pair["article"] for pair in calendar("pairs")}
     for row in calendar("pubmed"):
-        by_doi[(row["doi"] or "").lower()] = f"PMID:{row['pmid']}"
+        if "Preprint" in row["types"] and (link := re.search(r'"UpdateIn">.*?<PMID.*?>(\d+)', row["xml"])):
+            same[f"PMID:{row['pmid']}"] = f"PMID:{link[1]}"
         days = [row["crdt"], *row["pdat"]]
         is_due = row["crdt"] <= last_day and any("2026-05-18" <= day <= last_day for day in days)
         if is_due and matches(row["title"], row["abstract"], *row["keywords"]):
             found.add(f"PMID:{row['pmid']}")
-    same = {pair["preprint"]: pair["article"] for pair in calendar("pairs")}
     for entry in calendar("preprints"):
         row = entry["row"]
         if "2026-05-18" <= row["date"] <= last_day and matches(
@@ -43,9 +43,17 @@ def expected(pattern, last_day):
     return {same.get(paper, paper) for paper in found}, same
 
 
-def received(mailbox, reader, same):
-    messages = {message["Message-ID"]: message for message in mailbox.to(reader)}
-    return Counter(same.get(paper, paper) for message in messages.values() for paper in papers_in(message))
+def assert_each_came_once(mailbox, reader, wanted, same):
+    """No record comes twice. A retitled article can follow its preprint, but only before bioRxiv links the two."""
+    messages = {message["Message-ID"]: message for message in mailbox.to(reader)}.values()
+    records = [paper for message in messages for paper in papers_in(message)]
+    papers = Counter(same.get(record, record) for record in records)
+    assert (set(papers), len(records)) == (wanted, len(set(records)))
+    links = {same.get(entry["row"]["doi"]): entry["publication"] for entry in calendar("preprints")}
+    both = [links[paper] for paper, times in papers.items() if times > 1]
+    assert all(date.fromisoformat(link["known"]) - date.fromisoformat(link["date"]) > timedelta(7) for link in both)
+    assert len(both) <= 2
+    print(f"{len(wanted)} papers, {len(wanted & set(same.values()))} of them with two versions, {len(both)} unlinked")
 
 
 def test_ten_weeks_of_trouble(standin, cli, clock, watchlist, mailbox):
@@ -77,12 +85,7 @@ def test_ten_weeks_of_trouble(standin, cli, clock, watchlist, mailbox):
     assert [codes[2], codes[4], codes[6], len(events)] == [3, 3, 3, 6]
     wanted, same = expected("(covid.19|crispr)", "2026-08-02")
     for reader in READERS:
-        got = received(mailbox, reader, same)
-        assert (wanted - got.keys(), got.keys() - wanted, [paper for paper in got if got[paper] > 1]) == (
-            set(),
-            set(),
-            [],
-        )
+        assert_each_came_once(mailbox, reader, wanted, same)
         items = [item for message in mailbox.to(reader) for item in text_of(message).split("* ")]
         labels = ("Retracted", "Expression of concern", "Corrected", "Withdrawn", "Revised", "Now published")
         for event, label in zip(events, labels, strict=True):
@@ -123,4 +126,5 @@ def test_fifty_kills_lose_nothing(standin, watchlist, mailbox, home):
                 assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         send(file, monday)
     wanted, same = expected("covid.19", "2026-07-26")
-    assert all(received(mailbox, reader, same) == Counter(wanted) for reader in READERS)
+    for reader in READERS:
+        assert_each_came_once(mailbox, reader, wanted, same)

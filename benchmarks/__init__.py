@@ -1,0 +1,1 @@
+"""Speed and memory against the stand-in, beside the peers. `make bench` runs it; it needs ../shared, and Linux."""
