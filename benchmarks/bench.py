@@ -68,7 +68,7 @@ class Bench:
         cpu, megabytes = map(float, ran.stdout.split())
         return Cost(seconds, cpu, megabytes, ran.stderr, self.standin.log())
 
-    def watchlist(self, name: str, keywords: list[str]) -> Path:
+    def watchlist(self, name: str, keywords: list[str], title: str = "Benchmark") -> Path:
         (file := self.folder / name).parent.mkdir(exist_ok=True)
-        file.write_text(f"keywords: [{', '.join(keywords)}]", "utf-8")
+        file.write_text(f"name: {title}\nkeywords: [{', '.join(keywords)}]", "utf-8")
         return file

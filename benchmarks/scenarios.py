@@ -38,6 +38,10 @@ def real_week(bench: Bench) -> Rows:
         yield f"paperscraper, {setting}, fetching only the {got['rows']:,} preprint rows", f"{took}; {manners}"
     again = [bench.litdigest("run", file, *WEEK, "--offline").seconds for _ in range(5)]
     yield "The same week, `--offline`", f"{median(again):.2f} s"
+    edited = [
+        bench.litdigest("run", bench.watchlist("w.yaml", KEYWORDS, f"Edit {n}"), *WEEK, "--offline") for n in range(5)
+    ]
+    yield "The same, rebuilt after an edit", f"{median(cost.seconds for cost in edited):.2f} s"
     bench.standin.control(today="2026-06-15")
     yield "Our second week, with its look-back", str(bench.litdigest("run", file, "--as-of", "2026-06-15"))
 

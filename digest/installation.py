@@ -2,9 +2,11 @@
 
 import json
 import sys
+from functools import cache
 from importlib import metadata
 
 
+@cache
 def version() -> str:
     return metadata.version("litdigest")
 

@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
-from typing import Self
-
-import httpx
+from typing import TYPE_CHECKING, Self
 
 from digest.errors import UsageError
 from digest.settings import Settings
@@ -20,6 +18,9 @@ from digest.sources.pubmed.records import Fetcher
 from digest.sources.pubmed.search import Searcher
 from digest.sources.wire import Wire
 
+if TYPE_CHECKING:
+    import httpx
+
 
 class Workspace:
     """Pass one to any function to set its date, settings or transport. Threads may share it.
@@ -32,7 +33,7 @@ class Workspace:
         settings: Settings | None = None,
         *,
         today: date | None = None,
-        transport: httpx.BaseTransport | None = None,
+        transport: "httpx.BaseTransport | None" = None,
         refresh: bool = False,
         offline: bool = False,
         clock: Clock | None = None,

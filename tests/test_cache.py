@@ -112,3 +112,13 @@ def test_processes_share_one_pace(tmp_path):
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
         turns = sorted(itertools.chain(*pool.map(take_turns, [tmp_path] * 2, [time.time() + 2] * 2)))
     assert min(later - earlier for earlier, later in itertools.pairwise(turns)) > 0.048
+
+
+def test_offline_a_draft_is_reprinted_or_rebuilt_after_an_edit(run, world, watchlist):
+    world.article()
+    world.preprint(title="Zorbin in mice")
+    first = run("2026-05-25").json
+    world.log.clear()
+    assert run("2026-05-25", "--offline").json == first
+    watchlist("keywords: [zorbin]\nexclude: [mice]")
+    assert ([entry["id"] for entry in run("2026-05-25", "--offline").json["entries"]], world.log) == (["PMID:101"], [])

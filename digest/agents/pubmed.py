@@ -104,7 +104,7 @@ def fetch_pubmed_articles(
     with using(workspace) as workspace:
         fetched = _fetch([paper.removeprefix("PMID:") for paper in ids], workspace)
         for pmid, record in fetched.records.items():
-            xml = workspace.fetcher.cached(pmid) if include_affiliations or include_grants else None
+            xml = workspace.fetcher.cached_xml(pmid) if include_affiliations or include_grants else None
             affiliations = read_affiliations(xml) if include_affiliations and xml is not None else []
             grants = read_grants(xml) if include_grants and xml is not None else []
             articles.append(FullArticle.in_full(record, affiliations=affiliations, grants=grants))

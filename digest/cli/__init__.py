@@ -1,5 +1,6 @@
 """The command line. A command imports what it needs when it runs, so that `--help` starts at once."""
 
+import gc
 import io
 import logging
 import sys
@@ -10,6 +11,7 @@ from digest.errors import DigestError, UsageError, explain
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # records hold no cycles, and scanning them often costs a sixth of a run
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Windows would otherwise pipe in its legacy code page
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")

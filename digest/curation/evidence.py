@@ -28,7 +28,7 @@ class Heading:
 
     @cached_property
     def title(self) -> Title:
-        return Title(self._title)
+        return _title(self._title)
 
     @cached_property
     def team(self) -> frozenset[str]:
@@ -71,7 +71,7 @@ class Paper(Heading):
     def abstract(self) -> frozenset[str]:
         """Empty if it says nothing: a withdrawal replaces the abstract with a form letter."""
         withdrawn = self.record.withdrawn or self.wording.startswith("withdrawn ")
-        words = frozenset(() if withdrawn else stems(self.record.abstract or ""))
+        words = _abstract_words("" if withdrawn else self.record.abstract or "")
         return words if len(words) >= _FEWEST_ABSTRACT_WORDS else frozenset()
 
 
@@ -96,17 +96,17 @@ class Evidence:
     def strength(self) -> float:
         return self.title + self.team + (self.title if self.abstract is None else self.abstract)
 
-    @property
+    @cached_property
     def certain(self) -> bool:
-        return (self._near_title() if self._two_preprints else self._fits()) and not self._objection()
+        return (self._near_title() if self._two_preprints else self._fits()) and not self._objection
 
     @property
     def possible(self) -> bool:
         if self._two_preprints:
-            return (self._near_title() or self._same_abstract()) and not self._objection()
+            return (self._near_title() or self._same_abstract()) and not self._objection
         same_lab = self._same_first_author and self.team >= 0.7 and (self._shared_authors > 2 or self.title >= 0.4)
         similar = self.title >= 0.9 or (self.title >= 0.7 and self.team >= 0.5)
-        return self._fits() or ((similar or (same_lab and self._abstracts_allow(0.3))) and not self._objection())
+        return self._fits() or ((similar or (same_lab and self._abstracts_allow(0.3))) and not self._objection)
 
     def _fits(self) -> bool:
         return self._near_title() or self._reworded_title() or self._same_abstract()
@@ -134,6 +134,7 @@ class Evidence:
     def _abstracts_allow(self, least: float) -> bool:
         return self.abstract is None or self.abstract >= least
 
+    @cached_property
     def _objection(self) -> bool:
         a, b = self._a, self._b
         return (
@@ -158,6 +159,15 @@ def compare(a: Paper, b: Paper) -> Evidence | None:
     if a.resembles(b) and a.genre == b.genre and (evidence := Evidence(a, b)).possible:
         return evidence
     return None
+
+
+# A department's watchlists ask about the same papers.
+_title = lru_cache(maxsize=4096)(Title)
+
+
+@lru_cache(maxsize=1024)
+def _abstract_words(abstract: str) -> frozenset[str]:
+    return frozenset(stems(abstract))
 
 
 def _is_comment(record: Record) -> bool:

@@ -184,7 +184,7 @@ def _best_copy(copies: list[Record]) -> Record:
 
 
 def _fullness(record: Record) -> tuple[int, bool, bool, int, str]:
-    served = record.as_served().model_dump_json(exclude_defaults=True)
+    served = record.json_as_served()
     return record.version or 0, not record.relayed, not record.summary_only, len(served), served
 
 

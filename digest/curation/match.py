@@ -72,7 +72,8 @@ def judge(paper: Paper, topic: Criteria) -> Verdict:
 
 
 def matching_terms(paper: Paper, topic: Criteria) -> list[Term]:
-    return [term for term in topic.terms if holds(paper, term)]
+    text = paper.text
+    return [term for telltale, term in topic.telltales if telltale in text and holds(paper, term)]
 
 
 def excluding_term(paper: Paper, topic: Criteria) -> str | None:

@@ -66,7 +66,7 @@ def _evidence(paper: Paper, rarity: Mapping[str, float], authors: Sequence[Name]
             in_text.append(f"“{term}” {mentions} times")
     reasons = [f"{' and '.join(in_title[:3])} in the title"] if in_title else []
     reasons += in_text[:2]
-    if watched := [str(name) for name in paper.authors if any(wanted.covers(name) for wanted in authors)]:
+    if watched := [str(name) for wanted in authors for name in paper.authors if wanted.covers(name)]:
         score += 2.5
         reasons.append(f"by {' and '.join(watched[:3])}")
     types = paper.record.publication_types

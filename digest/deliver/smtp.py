@@ -1,6 +1,5 @@
 """Hand messages to a mail server, or to a folder."""
 
-import hashlib
 import logging
 import re
 import smtplib
@@ -16,6 +15,7 @@ from digest.errors import DigestError, UsageError
 from digest.files import write_atomically
 from digest.history.outbox import State
 from digest.settings import Settings
+from digest.text.fingerprint import fingerprint
 from digest.text.fold import squeeze
 
 log = logging.getLogger(__name__)
@@ -39,7 +39,7 @@ class Folder:
     def send(self, sender: str, recipient: str, message: bytes, label: str) -> tuple[State, str]:
         name = re.sub(r"[^\w@.+-]", "_", recipient)[:80]
         if name != recipient:
-            name += hashlib.sha256(recipient.encode()).hexdigest()[:6]
+            name += fingerprint(recipient)[:6]
         write_atomically(file := self.path / f"{label}-{name}.eml", message)
         log.info("Wrote the mail for %s to %s.", recipient, file)
         return "accepted", ""

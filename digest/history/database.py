@@ -37,6 +37,13 @@ MIGRATIONS = [
         digest TEXT NOT NULL,
         PRIMARY KEY (watchlist, week)
     );
+    CREATE TABLE entries (
+        watchlist TEXT NOT NULL,
+        week TEXT NOT NULL,
+        place INTEGER NOT NULL,
+        record TEXT NOT NULL,
+        PRIMARY KEY (watchlist, week, place)
+    );
     CREATE TABLE reported (
         watchlist TEXT NOT NULL,
         week TEXT NOT NULL,

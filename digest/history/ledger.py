@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from digest.history.database import transaction
 from digest.history.memory import Coverage, Memory, Remembered, Told
-from digest.model import Digest
+from digest.model import Digest, Record
 from digest.model.record import Model
 
 _RECEIVED_WEEKS = "SELECT week FROM digests WHERE watchlist = :id AND week < :before AND (sent OR NOT addressed)"
@@ -71,10 +71,15 @@ class Ledger:
         return [Tally.model_validate_json(row[0]) for row in rows]
 
     def digest(self, week: str) -> Digest | None:
-        row = self._db.execute(
-            "SELECT digest FROM digests WHERE watchlist = ? AND week = ?", [self.id, week]
-        ).fetchone()
-        return Digest.model_validate_json(row[0]) if row else None
+        key = [self.id, week]
+        if not (row := self._db.execute("SELECT digest FROM digests WHERE watchlist = ? AND week = ?", key).fetchone()):
+            return None
+        rows = self._db.execute("SELECT record FROM entries WHERE watchlist = ? AND week = ? ORDER BY place", key)
+        return Digest.model_validate_json(row[0]).replace(entries=[Record.model_validate_json(r[0]) for r in rows])
+
+    def coverage(self, week: str) -> Coverage:
+        sql = "SELECT coverage FROM digests WHERE watchlist = ? AND week = ?"
+        return Coverage.model_validate_json(self._db.execute(sql, [self.id, week]).fetchone()[0])
 
     def last_received(self, before: str) -> tuple[str, Coverage] | None:
         sql = f"SELECT week, coverage FROM digests WHERE watchlist = :id AND week IN ({_RECEIVED_WEEKS})"
@@ -110,13 +115,18 @@ class Ledger:
 
     def record(self, digest: Digest, coverage: Coverage, told: Iterable[Told], addressed: bool) -> None:
         """Store a draft, in place of any earlier one for its week."""
-        texts = [coverage.model_dump_json(), Tally.of(digest).model_dump_json()]
-        row = [self.id, digest.week, addressed, *texts, digest.model_dump_json(exclude_defaults=True)]
-        rows = [(self.id, digest.week, version.id, version.paper, " ".join(sorted(version.facts))) for version in told]
+        key = (self.id, digest.week)
+        texts = [part.model_dump_json() for part in (coverage, Tally.of(digest), digest.replace(entries=[]))]
+        entries = (
+            (*key, place, entry.model_dump_json(exclude_none=True)) for place, entry in enumerate(digest.entries)
+        )
+        versions = ((*key, version.id, version.paper, " ".join(sorted(version.facts))) for version in told)
         with transaction(self._db):
-            self._db.execute("REPLACE INTO digests VALUES (?, ?, ?, 0, ?, ?, ?)", row)
-            self._db.execute("DELETE FROM reported WHERE watchlist = ? AND week = ?", [self.id, digest.week])
-            self._db.executemany("INSERT INTO reported VALUES (?, ?, ?, ?, ?)", rows)
+            self._db.execute("REPLACE INTO digests VALUES (?, ?, ?, 0, ?, ?, ?)", [*key, addressed, *texts])
+            for table in ("entries", "reported"):
+                self._db.execute(f"DELETE FROM {table} WHERE watchlist = ? AND week = ?", key)
+            self._db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?)", entries)
+            self._db.executemany("INSERT INTO reported VALUES (?, ?, ?, ?, ?)", versions)
 
     def mark_sent(self, week: str) -> None:
         self._db.execute("UPDATE digests SET sent = 1 WHERE watchlist = ? AND week = ?", [self.id, week])

@@ -18,6 +18,7 @@ class Coverage(Model):
     through: dict[Source, dt.date] = Field(default_factory=dict)  # the last day fully received
     checked: dict[Source, dt.date] = Field(default_factory=dict)  # the last complete check for updates
     since: dict[str, dt.date] = Field(default_factory=dict)  # the first day to which a term or a source applies
+    rules: str = ""  # a fingerprint of the watchlist that the digest was made from
 
 
 class Told(NamedTuple):

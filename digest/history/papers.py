@@ -28,7 +28,7 @@ class Papers:
         with transaction(self._db):
             for record in records:
                 row = self._db.execute("SELECT n, record FROM papers WHERE id = ?", [record.id]).fetchone()
-                text = record.as_served().model_dump_json(exclude_defaults=True)
+                text = record.json_as_served()
                 if row is None or (text != row["record"] and _quality(record) >= _quality(_record(row))):
                     self._write(row["n"] if row else None, record, text)
 
@@ -74,7 +74,7 @@ class Papers:
         values = [n, *keys, lacks, record.title, json.dumps(record.authors), text]
         n = self._db.execute("REPLACE INTO papers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values).lastrowid
         rest = [record.abstract, *record.author_keywords, *record.mesh_terms, record.journal, record.id, record.doi]
-        words = [fold(" ".join(filter(None, texts))) for texts in ([record.title], rest, record.authors)]
+        words = [" ".join(map(fold, filter(None, texts))) for texts in ([record.title], rest, record.authors)]
         self._db.execute("REPLACE INTO paper_words (rowid, title, text, authors) VALUES (?, ?, ?, ?)", [n, *words])
 
 

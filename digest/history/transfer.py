@@ -20,11 +20,13 @@ _KEYS = {
     "full_texts": ("id",),
     "watchlists": ("id",),
     "digests": ("watchlist", "week"),
+    "entries": ("watchlist", "week", "place"),
     "reported": ("watchlist", "week", "id"),
     "messages": ("watchlist", "week", "kind", "recipient"),
 }
 _JSON_COLUMNS = {"record", "coverage", "tally", "digest", "weeks", "papers"}
 _CHECKS: dict[str, Any] = {
+    "record": Record.model_validate,
     "coverage": Coverage.model_validate,
     "tally": Tally.model_validate,
     "digest": Digest.model_validate,

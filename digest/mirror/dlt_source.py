@@ -7,9 +7,9 @@ from datetime import date
 from typing import TYPE_CHECKING, Any
 
 from digest.errors import needing_extra
-from digest.mirror.document import fingerprint
 from digest.mirror.engine import MOST_RECORDS, Sync, scope_of
 from digest.mirror.plan import State
+from digest.text.fingerprint import fingerprint
 from digest.text.fold import fold
 from digest.workspace import Workspace, using
 

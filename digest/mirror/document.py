@@ -1,6 +1,5 @@
 """A paper as a Markdown document. It holds nothing that depends on when it was made."""
 
-import hashlib
 import json
 from dataclasses import dataclass
 
@@ -27,10 +26,6 @@ class Document:
     @property
     def text(self) -> str:
         return f"---\n{self.front_matter}---\n\n{self.content}"
-
-
-def fingerprint(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def document(record: Record, article: Article | None = None) -> Document:

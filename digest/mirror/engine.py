@@ -7,13 +7,14 @@ from typing import Literal, NamedTuple
 
 from digest.errors import DigestError, SourceError, UsageError
 from digest.literature.fulltext import pmc_article
-from digest.mirror.document import Document, document, fingerprint
+from digest.mirror.document import Document, document
 from digest.mirror.plan import VERSION, Known, Scope, State, Survey, plan
 from digest.model import Record, Window
 from digest.model.window import DAY, as_day
 from digest.sources.pubmed.ids import EARLIEST, RETRACTED
 from digest.sources.pubmed.query import dated
 from digest.sources.pubmed.records import BATCH, batches
+from digest.text.fingerprint import fingerprint
 from digest.watchlist.criteria import Term
 from digest.watchlist.lint import term_warnings
 from digest.workspace import Workspace

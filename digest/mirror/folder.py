@@ -11,10 +11,10 @@ from pydantic import Field, ValidationError
 from digest.errors import DigestError
 from digest.files import write_atomically
 from digest.history.store import only_run
-from digest.mirror.document import fingerprint
 from digest.mirror.engine import MOST_RECORDS, Change, Sync, scope_of
 from digest.mirror.plan import Known, State
 from digest.model.record import Model
+from digest.text.fingerprint import fingerprint
 from digest.workspace import Workspace, using
 
 log = logging.getLogger(__name__)

@@ -130,6 +130,7 @@ class Record(Model):
     def linked(self, *kinds: NoticeKind) -> list[Notice]:
         return [notice for notice in self.notices if notice.kind in kinds]
 
-    def as_served(self) -> Self:
+    def json_as_served(self) -> str:
         """Without what any one watchlist made of it."""
-        return self.replace(matched_keywords=[], topics=[], arrival=None, reasons=[], also=[], possibly_same=[])
+        added = {"matched_keywords", "topics", "arrival", "reasons", "also", "possibly_same", "ref"}
+        return self.model_dump_json(exclude=added, exclude_none=True)

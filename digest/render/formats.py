@@ -1,6 +1,6 @@
 """A digest in each format, and the folder that holds a watchlist's digests."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -28,7 +28,7 @@ def render_digest(
             template = "brief.txt.j2" if format == "brief" else f"digest.{format}.j2"
             return fill(template, settings.templates, settings.link_proxy, digest=digest, page=lay_out(digest))
         case "json":
-            return digest.model_dump_json(indent=1) + "\n"
+            return "".join(_json_pieces(digest))
         case "ris":
             return exports.ris(digest.entries)
         case "bibtex":
@@ -54,11 +54,22 @@ def as_digest(source: Digest | Result | Iterable[Record]) -> Digest:
 
 
 def write_digest(digest: Digest, folder: Path, settings: Settings) -> list[Path]:
-    formats: tuple[Format, ...] = ("md", "html", "json")
-    texts = {folder / f"{digest.week}.{kind}": render_digest(digest, kind, settings=settings) for kind in formats}
-    for path, text in texts.items():
-        write_atomically(path, text)
-    return list(texts)
+    contents: dict[str, str | Iterable[str]] = {
+        "md": render_digest(digest, "md", settings=settings),
+        "html": render_digest(digest, "html", settings=settings),
+        "json": _json_pieces(digest),
+    }
+    for kind, content in contents.items():
+        write_atomically(folder / f"{digest.week}.{kind}", content)
+    return [folder / f"{digest.week}.{kind}" for kind in contents]
+
+
+def _json_pieces(digest: Digest) -> Iterator[str]:
+    """An entry to a line, which spares memory and suits git."""
+    yield digest.model_dump_json(exclude={"entries"}).removesuffix("}") + ',"entries":['
+    for place, entry in enumerate(digest.entries):
+        yield f"{',' * bool(place)}\n{entry.model_dump_json()}"
+    yield "]}\n"
 
 
 def write_index(name: str, tallies: Sequence[Tally], folder: Path, settings: Settings) -> None:

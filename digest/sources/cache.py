@@ -99,7 +99,9 @@ class Cache:
 
 
 def _pack(value: Any) -> bytes:
-    return zlib.compress(json.dumps(value).encode(), level=1)
+    packer = zlib.compressobj(level=1)  # piece by piece, since a week's listing is megabytes
+    pieces = (packer.compress(piece.encode()) for piece in json.JSONEncoder().iterencode(value))
+    return b"".join(filter(None, pieces)) + packer.flush()
 
 
 def _unpack(stored: Any) -> Any:

@@ -3,15 +3,17 @@
 import threading
 from collections.abc import Callable
 from functools import cached_property
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 from urllib.parse import quote_plus
 
-import httpx
 import tenacity
 
 from digest.errors import SourceError
 from digest.sources.clock import Clock
 from digest.sources.pacing import Pacer
+
+if TYPE_CHECKING:
+    import httpx  # imported at the first request, so that a run from the cache starts sooner
 
 T = TypeVar("T")
 ATTEMPTS = 5
@@ -37,7 +39,7 @@ class Wire:
         pacer: Pacer,
         clock: Clock,
         *,
-        transport: httpx.BaseTransport | None = None,
+        transport: "httpx.BaseTransport | None" = None,
         offline: bool = False,
         secret: str | None = None,
     ) -> None:
@@ -86,10 +88,14 @@ class Wire:
             self._client.close()
 
     @cached_property
-    def _client(self) -> httpx.Client:
+    def _client(self) -> "httpx.Client":
+        import httpx
+
         return httpx.Client(transport=self._transport, timeout=SILENCE, headers={"User-Agent": "litdigest"})
 
     def _exchange(self, path: str, form: dict[str, str] | None) -> tuple[int, bytes]:
+        import httpx
+
         with self._opening:
             client = self._client
         self._pacer.wait()
@@ -104,7 +110,7 @@ class Wire:
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise SourceError(f"could not be reached: {error or type(error).__name__}.") from error
 
-    def _check(self, response: httpx.Response) -> None:
+    def _check(self, response: "httpx.Response") -> None:
         if response.status_code == 429:
             asked = response.headers.get("Retry-After", "")
             hold = float(asked) if asked.isdecimal() else 2.0
@@ -120,7 +126,7 @@ class Wire:
             raise SourceError(f"answered HTTP {response.status_code}.")
         self._pacer.recover()
 
-    def _body(self, response: httpx.Response) -> bytes:
+    def _body(self, response: "httpx.Response") -> bytes:
         body, deadline = bytearray(), self._clock.now() + LONGEST_TRANSFER
         for chunk in response.iter_bytes():
             body += chunk

@@ -16,6 +16,7 @@ _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u00ad∆])+")
 
 
+@lru_cache(maxsize=1 << 13)  # matching, ranking and marking all ask, and so does each watchlist
 def fold(text: str) -> str:
     """The words of a text, one space apart."""
     if not text.isascii():

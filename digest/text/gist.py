@@ -1,6 +1,9 @@
 """An abstract's own conclusion, in a sentence or two."""
 
 import re
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import islice
 
 COMFORTABLE_LENGTH = 380
 _LABEL = re.compile(r"([A-Z][A-Za-z,&/'’ -]{1,50}): (.*)")
@@ -20,18 +23,21 @@ _SENTENCE_END = re.compile(
 )
 
 
+@lru_cache(maxsize=1024)
 def gist(abstract: str | None) -> str:
     lines = _RUN_IN_CONCLUSION.sub("\n", _FUSED_CONCLUSION.sub(r"\n\1: ", abstract or "")).splitlines()
     parts = [(m[1], m[2]) if (m := _LABEL.fullmatch(line)) else ("", line) for line in lines]
-    if conclusion := next((_sentences(text) for label, text in parts if _CONCLUDES.search(label)), None):
-        return _fitting(conclusion[:2], keep=0)
+    concluding = next((text for label, text in parts if _CONCLUDES.search(label)), "")
+    if conclusion := _two_findings(_SENTENCE_END.split(concluding)):
+        return _fitting(conclusion, keep=0)
     end = next((n for n, (label, _) in enumerate(parts) if n and _AFTERWORD.search(label)), len(parts))
     prose = [text for _, text in parts[:end] if len(text) > 150] or [text for _, text in parts[:end]]
-    return _fitting([sentence for text in prose for sentence in _sentences(text)][-2:], keep=-1)
+    backwards = (sentence for text in reversed(prose) for sentence in reversed(_SENTENCE_END.split(text)))
+    return _fitting(_two_findings(backwards)[::-1], keep=-1)
 
 
-def _sentences(text: str) -> list[str]:
-    return [part for part in _SENTENCE_END.split(text) if part.count(" ") > 1 and not _NOT_A_FINDING.search(part)]
+def _two_findings(sentences: Iterable[str]) -> list[str]:
+    return list(islice((each for each in sentences if each.count(" ") > 1 and not _NOT_A_FINDING.search(each)), 2))
 
 
 def _fitting(sentences: list[str], keep: int) -> str:

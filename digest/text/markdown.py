@@ -1,6 +1,7 @@
 """Put text into Markdown such that it stays text."""
 
 import re
+from functools import lru_cache
 from urllib.parse import quote
 
 from digest.text.fold import squeeze
@@ -10,6 +11,7 @@ _HTML = re.compile(r"<(?![\s=]|[-−]?[\d.,]+(?:[\s%);]|$))|&(?=#?\w+;)")  # `p<
 _BLOCK_START = re.compile(r"^(?:[#>+=-]|\d+[.)](?= |$))")
 
 
+@lru_cache(maxsize=1 << 14)
 def escape(text: str) -> str:
     """As one line, safe at the start of a line, in a heading, a link or a table."""
     return as_paragraph(escape_inline(squeeze(text)))
@@ -24,6 +26,7 @@ def escape_inline(text: str) -> str:
     return _HTML.sub(lambda match: "&lt;" if match[0] == "<" else "&amp;", _PUNCTUATION.sub(r"\\\g<0>", text))
 
 
+@lru_cache(maxsize=1 << 14)
 def address(url: str) -> str:
     """A link's destination. Anything but a web address leads nowhere."""
     return quote(url, safe="%/:?=&#@+,;~") if url.lower().startswith(("https://", "http://")) else "#"

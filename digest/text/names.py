@@ -1,6 +1,7 @@
 """Author names, which records give as PubMed does: `Smith JA`, or a group's name."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from digest.text.fold import fold
@@ -32,6 +33,7 @@ def split_name(author: str) -> Name:
     return Name(family, initials) if is_person else Name(author)
 
 
+@lru_cache(maxsize=4096)
 def initials_of(given_names: str) -> str:
     """`H.-J.`, `Hui-Ju` and `HJ` all give HJ."""
     parts = re.findall(r"[^\W\d_]+", given_names)

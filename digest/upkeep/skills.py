@@ -1,11 +1,12 @@
 """Copy the skills to where agents look, each with a note of how to reach this installation."""
 
-import hashlib
+import json
 import shlex
 from pathlib import Path
 
 from digest.files import bundled, read_text, write_atomically
 from digest.installation import command, origin
+from digest.text.fingerprint import fingerprint
 
 SEAL = ".litdigest"  # the checksum of what was installed, which tells our copy from the user's
 
@@ -47,4 +48,4 @@ def _texts(skill: Path) -> dict[str, str]:
 
 
 def _checksum(texts: dict[str, str]) -> str:
-    return hashlib.sha256(repr(sorted(texts.items())).encode()).hexdigest()
+    return fingerprint(json.dumps(texts, sort_keys=True))

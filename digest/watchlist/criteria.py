@@ -1,6 +1,7 @@
 """What a paper must be to belong to a topic, in the form that searching and matching both work from."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
 from digest.watchlist.authors import author
@@ -52,6 +53,11 @@ class Criteria:
     skip_types: tuple[str, ...] = ()
     only_categories: tuple[str, ...] = ()
     skip_categories: tuple[str, ...] = ()
+
+    @cached_property
+    def telltales(self) -> list[tuple[str, Term]]:
+        """Each term, with a piece of folded text without which it cannot match. Most papers fail on that alone."""
+        return [(phrase(t.text).fixed_start.strip() if t.kind == "keywords" else "", t) for t in self.terms]
 
     def narrowed(self, terms: list[Term]) -> Self:
         return replace(self, terms=tuple(terms))

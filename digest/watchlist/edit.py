@@ -1,6 +1,5 @@
 """Add to a watchlist or remove from it, keeping its comments, its order and its encoding."""
 
-import hashlib
 import json
 import secrets
 import tempfile
@@ -14,6 +13,7 @@ from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
 from digest.errors import UsageError, WatchlistError, did_you_mean
 from digest.files import bundled, read_text, write_atomically
+from digest.text.fingerprint import fingerprint
 from digest.text.fold import squeeze
 from digest.watchlist import splice
 from digest.watchlist.document import compose, is_blank, value_of
@@ -41,7 +41,7 @@ def create(path: Path, keywords: Iterable[str], to: Iterable[str] = ()) -> None:
 
 def edit(path: Path, change: Callable[[str], str]) -> tuple[str, str]:
     """Returns the old text and the new. Nothing is written unless both are valid."""
-    lock_name = hashlib.sha256(f"{Path.home()} {path.resolve()}".encode(errors="replace")).hexdigest()[:16]
+    lock_name = fingerprint(f"{Path.home()} {path.resolve()}")
     with FileLock(Path(tempfile.gettempdir(), f"litdigest-{lock_name}.lock")):
         old = read_text(path, LARGEST_FILE)
         read(old).or_raise(path)

@@ -32,10 +32,10 @@ class Phrase:
         return any("*" in word for word in self.words)
 
     def found_in(self, folded: str) -> bool:
-        return self._fixed_start in folded and self.pattern.search(folded) is not None
+        return self.fixed_start in folded and self.pattern.search(folded) is not None
 
     def count_in(self, folded: str) -> int:
-        return len(self.pattern.findall(folded)) if self._fixed_start in folded else 0
+        return len(self.pattern.findall(folded)) if self.fixed_start in folded else 0
 
     def near_in(self, folded: str, gap: int) -> bool:
         """All the words, in any order, with at most `gap` others among them."""
@@ -50,7 +50,7 @@ class Phrase:
         return re.compile(" " + " ".join(map(_word_pattern, self.words)) + "(?= )")
 
     @cached_property
-    def _fixed_start(self) -> str:
+    def fixed_start(self) -> str:
         return f" {' '.join(self.words)} ".partition("*")[0]
 
 

@@ -59,36 +59,35 @@ DateField = Literal["pdat", "crdt", "edat"]
 class Rules(BaseModel):
     """What both a topic and the top of a watchlist can hold."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
-    keywords: Phrases = []
-    """Words or phrases sought in title and abstract. `*` stands for any letters, after the first four."""
-    symbols: Phrases = []
-    """Names such as MET or NO, which count only with these capitals."""
-    authors: list[Annotated[str, _checked_by(phrase), _checked_by(author)]] = []
-    """Every paper by these people or groups: `Smith J`, `Smith, J.` or `Jane Smith`."""
-    journals: Phrases = []
-    """Every paper in these journals. To narrow a topic to some journals, use only_journals."""
-    mesh: Phrases = []
-    """MeSH headings, with their narrower terms. PubMed only."""
-    query: Annotated[str, _checked_by(parse_query)] | None = None
-    """A query in PubMed's syntax, which is also evaluated for preprints."""
-    require: Phrases = []
-    """A paper must also hold one of these."""
-    exclude: Phrases = []
-    """A paper must hold none of these."""
-    only_journals: Phrases = []
-    """Keep PubMed papers only from these journals."""
-    skip_journals: Phrases = []
-    """Leave out PubMed papers from these journals."""
-    only_types: Phrases = []
-    """Keep PubMed papers only of these publication types, such as Review."""
-    skip_types: Phrases = []
-    """Leave out PubMed papers of these publication types, such as Editorial."""
-    only_categories: Phrases = []
-    """Keep preprints only from these bioRxiv or medRxiv categories, such as cancer biology."""
-    skip_categories: Phrases = []
-    """Leave out preprints from these categories."""
+    keywords: Phrases = Field(
+        [],
+        description="Words or phrases sought in title and abstract. `*` stands for any letters, after the first four.",
+    )
+    symbols: Phrases = Field([], description="Names such as MET or NO, which count only with these capitals.")
+    authors: list[Annotated[str, _checked_by(phrase), _checked_by(author)]] = Field(
+        [], description="Every paper by these people or groups: `Smith J`, `Smith, J.` or `Jane Smith`."
+    )
+    journals: Phrases = Field(
+        [], description="Every paper in these journals. To narrow a topic to some journals, use only_journals."
+    )
+    mesh: Phrases = Field([], description="MeSH headings, with their narrower terms. PubMed only.")
+    query: Annotated[str, _checked_by(parse_query)] | None = Field(
+        None, description="A query in PubMed's syntax, which is also evaluated for preprints."
+    )
+    require: Phrases = Field([], description="A paper must also hold one of these.")
+    exclude: Phrases = Field([], description="A paper must hold none of these.")
+    only_journals: Phrases = Field([], description="Keep PubMed papers only from these journals.")
+    skip_journals: Phrases = Field([], description="Leave out PubMed papers from these journals.")
+    only_types: Phrases = Field([], description="Keep PubMed papers only of these publication types, such as Review.")
+    skip_types: Phrases = Field(
+        [], description="Leave out PubMed papers of these publication types, such as Editorial."
+    )
+    only_categories: Phrases = Field(
+        [], description="Keep preprints only from these bioRxiv or medRxiv categories, such as cancer biology."
+    )
+    skip_categories: Phrases = Field([], description="Leave out preprints from these categories.")
 
     @property
     def terms(self) -> list[Term]:
@@ -99,10 +98,8 @@ class Rules(BaseModel):
 class Topic(Rules):
     """A section of the digest."""
 
-    name: Label = ""
-    """The section's heading. Default: its first term."""
-    weight: float = Field(1.0, gt=0, le=100)
-    """Above 1, this topic's papers rank higher; below 1, lower."""
+    name: Label = Field("", description="The section's heading. Default: its first term.")
+    weight: float = Field(1.0, gt=0, le=100, description="Above 1, this topic's papers rank higher; below 1, lower.")
 
     @model_validator(mode="after")
     def _has_terms(self) -> Self:
@@ -118,24 +115,31 @@ class Topic(Rules):
 class Watchlist(Rules):
     """What one reader, or one group, follows. Rules at the top apply to every topic."""
 
-    id: Label | None = None
-    """Names this watchlist's history. Default: the file's name, without its ending."""
-    name: Label = ""
-    """The digest's title. Default: the file's name."""
-    to: Annotated[list[Annotated[str, AfterValidator(mail_address)]], Distinct] = Field([], max_length=500)
-    """Who gets the digest by mail."""
-    mail_when_quiet: bool = True
-    """Whether a week with nothing new gets a short mail."""
-    sources: Annotated[list[Annotated[Source, Lower]], Distinct] = Field(list(get_args(Source)), min_length=1)
-    """Where to look."""
-    dates: Annotated[list[Annotated[DateField, Lower]], Distinct] = Field(["pdat", "crdt"], min_length=1)
-    """Which of PubMed's dates may put a paper in a week: publication, creation or entry."""
-    liked: Annotated[list[Annotated[str, AfterValidator(_paper_id)]], Distinct] = Field([], max_length=500)
-    """PMIDs or DOIs. Papers like these rank higher."""
-    disliked: Annotated[list[Annotated[str, AfterValidator(_paper_id)]], Distinct] = Field([], max_length=500)
-    """PMIDs or DOIs. Papers like these rank lower, but are never hidden."""
-    topics: list[Topic] = Field([], max_length=MOST_TOPICS)
-    """The digest's sections. Terms at the top of the file make one more."""
+    id: Label | None = Field(
+        None, description="Names this watchlist's history. Default: the file's name, without its ending."
+    )
+    name: Label = Field("", description="The digest's title. Default: the file's name.")
+    to: Annotated[list[Annotated[str, AfterValidator(mail_address)]], Distinct] = Field(
+        [], max_length=500, description="Who gets the digest by mail."
+    )
+    mail_when_quiet: bool = Field(True, description="Whether a week with nothing new gets a short mail.")
+    sources: Annotated[list[Annotated[Source, Lower]], Distinct] = Field(
+        list(get_args(Source)), min_length=1, description="Where to look."
+    )
+    dates: Annotated[list[Annotated[DateField, Lower]], Distinct] = Field(
+        ["pdat", "crdt"],
+        min_length=1,
+        description="Which of PubMed's dates may put a paper in a week: publication, creation or entry.",
+    )
+    liked: Annotated[list[Annotated[str, AfterValidator(_paper_id)]], Distinct] = Field(
+        [], max_length=500, description="PMIDs or DOIs. Papers like these rank higher."
+    )
+    disliked: Annotated[list[Annotated[str, AfterValidator(_paper_id)]], Distinct] = Field(
+        [], max_length=500, description="PMIDs or DOIs. Papers like these rank lower, but are never hidden."
+    )
+    topics: list[Topic] = Field(
+        [], max_length=MOST_TOPICS, description="The digest's sections. Terms at the top of the file make one more."
+    )
 
     @model_validator(mode="after")
     def _is_searchable(self) -> Self:

@@ -54,6 +54,13 @@ class Job:
     def week(self) -> str:
         return self.plan.week.week
 
+    @property
+    def is_up_to_date(self) -> bool:
+        """Whether, with nothing new from the sources, the stored draft is what a rebuild would give."""
+        if not (self.stored and self.stored.complete and self.stored.watchlist == self.subscription.file.stem):
+            return False
+        return self.ledger.coverage(self.week).rules == self.plan.before.rules
+
     @cached_property
     def memory(self) -> Memory:
         return Memory() if self.standalone else self.ledger.memory(self.week)

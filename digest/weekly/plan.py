@@ -9,6 +9,7 @@ from digest.history.memory import Coverage
 from digest.model import SERVER_NAMES, Receipt, Source, Window
 from digest.model.window import DAY, WEEK
 from digest.text.dates import span
+from digest.text.fingerprint import fingerprint
 from digest.watchlist.criteria import Criteria
 from digest.watchlist.schema import Watchlist
 
@@ -72,6 +73,7 @@ def plan(watchlist: Watchlist, week: Window, first_day: date, last: tuple[str, C
     opens, old = (Window.from_week(last[0]).end + DAY, last[1]) if last else (first_day, Coverage())
     keys = [*watchlist.sources, *(term.key for topic in watchlist.criteria for term in topic.terms)]
     before = old.replace(
+        rules=fingerprint(watchlist.model_dump_json()),
         since={key: old.since.get(key, opens) for key in keys},
         through={source: day for source, day in old.through.items() if source in watchlist.sources},
     )

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from digest.errors import DigestError, SourceError, UsageError, explain
@@ -124,6 +124,8 @@ class _Runner:
             self._mention_orphans(subscription.file)
         if not (self.dry_run or job.standalone):
             ledger.register(str(subscription.file.resolve()), registered[1] if registered else job.plan.week.start)
+        if self.workspace.freshness.offline and self.note is None and job.is_up_to_date:
+            return replace(job, reprint=True)
         return job
 
     def _mention_orphans(self, file: Path) -> None:

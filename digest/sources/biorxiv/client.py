@@ -1,11 +1,13 @@
 """List the preprints of a window, downloading only what the cache lacks."""
 
+import json
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from urllib.parse import quote
 
 from digest.errors import SourceError
+from digest.installation import version
 from digest.model import SERVER_NAMES, Receipt, Record, Source, Window
 from digest.model.window import DAY
 from digest.sources.biorxiv.pages import NO_POSTS, Pages, Rows, listing_path
@@ -14,6 +16,7 @@ from digest.sources.cache import Cache
 from digest.sources.freshness import Freshness
 from digest.sources.progress import Progress
 from digest.sources.wire import Wire
+from digest.text.fingerprint import fingerprint
 
 PREPRINT_SERVERS: tuple[Source, ...] = ("biorxiv", "medrxiv")
 WORTH_CHECKING_BY_DAY = 14  # pages; a shorter week is as quickly listed again
@@ -60,12 +63,14 @@ class Biorxiv:
         outage: list[str] = []
         for week in sorted(weeks, reverse=True):
             rows = self._rows(Pages(self._wire, self._progress, "details", server, week), outage)
-            versions = [record for row in rows.rows if (record := read_preprint(row, server))]
+            received, days = len(rows.rows), _by_day(rows.rows)
+            rows.rows.clear()  # each day's rows are let go once they are read
+            versions = [record for day in list(days) for record in self._read(days.pop(day), server)]
             is_behind = not listings and NO_POSTS in "".join(rows.errors)  # it may lack only the newest week
             is_down = rows.errors and (rows.total is None or len(rows.errors) > 1)
             if is_down and not (is_behind or self._freshness.offline):
                 outage = rows.errors[:1]
-            if unreadable := len(rows.rows) - len(versions):
+            if unreadable := received - len(versions):
                 rows.errors.append(f"{SERVER_NAMES[server]} sent {unreadable} rows without a DOI, date or version.")
             listings[week] = Listing(server, week, versions, rows.total, rows.pages, rows.errors)
         return listings
@@ -96,6 +101,15 @@ class Biorxiv:
             if versions := [record for row in page.rows if (record := read_preprint(row, server))]:
                 return sorted(versions, key=lambda record: (record.version, record.date)), page.rows
         return [], []
+
+    def _read(self, rows: list[Row], server: Source) -> list[Record]:
+        """Cleaning the markup is most of the work of a run from the cache, so its result is kept too."""
+        key = f"read:{version()}:{server}:{fingerprint(json.dumps(rows))}"
+        if stored := self._cache.get(key):
+            return list(map(Record.model_validate_json, stored))
+        records = [record for row in rows if (record := read_preprint(row, server))]
+        self._cache.put({key: [record.json_as_served() for record in records]})
+        return records
 
     def _rows(self, pages: Pages, outage: list[str]) -> Rows:
         week, stored = pages.window, None
@@ -146,10 +160,15 @@ def joined(server: Source, window: Window, weeks: dict[Window, Listing]) -> List
     )
 
 
+def _by_day(rows: list[Row]) -> dict[str, list[Row]]:
+    days = defaultdict(list)
+    for row in rows:
+        days[str(row.get("date"))].append(row)
+    return days
+
+
 def _changed_days_again(week: Pages, known: list[Row]) -> Rows:
-    by_day = defaultdict(list)
-    for row in known:
-        by_day[row["date"]].append(row)
+    by_day = _by_day(known)
 
     def check(day: Window) -> tuple[Pages, Page]:
         pages = replace(week, window=day)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from lxml import etree
 
 from digest.errors import SourceError
+from digest.installation import version
 from digest.model import Record
 from digest.sources.cache import Cache
 from digest.sources.freshness import Freshness
@@ -49,7 +50,7 @@ class Fetcher:
         wanted, fetched = list(dict.fromkeys(pmids)), Fetched()
         progress = no_progress if quiet else self._progress
         for pmid in wanted:
-            if (element := self.cached(pmid, max_age_days)) is not None and (record := read_record(element)):
+            if record := self._cached_record(pmid, max_age_days):
                 fetched.records[pmid] = record
         try:
             for batch in batches([pmid for pmid in wanted if pmid not in fetched.records], BATCH):
@@ -65,11 +66,18 @@ class Fetcher:
         fetched.records = {pmid: fetched.records[pmid] for pmid in wanted if pmid in fetched.records}
         return fetched
 
-    def cached(self, pmid: str, max_age_days: int | None = None) -> Element | None:
+    def cached_xml(self, pmid: str) -> Element | None:
         stored = self._cache.get(f"pmid:{pmid}")
-        if stored and self._freshness.trusts_record(stored, max_age_days):
-            return parse_xml(stored["xml"].encode())
-        return None
+        return parse_xml(stored["xml"].encode()) if stored else None
+
+    def _cached_record(self, pmid: str, max_age_days: int | None) -> Record | None:
+        """The record lies beside the XML, which is read again only by another version of litdigest."""
+        stored = self._cache.get(f"pmid:{pmid}")
+        if not (stored and self._freshness.trusts_record(stored, max_age_days)):
+            return None
+        if record := stored.get(version()):
+            return Record.model_validate_json(record)
+        return None if (element := parse_xml(stored["xml"].encode())) is None else read_record(element)
 
     def _download(self, batch: Sequence[str], fetched: Fetched) -> None:
         try:
@@ -86,7 +94,8 @@ class Fetcher:
         for element in elements:
             if (record := read_record(element)) and record.pmid and record.pmid in batch:
                 fetched.records[record.pmid] = record
-                raw[f"pmid:{record.pmid}"] = stamp | {"xml": etree.tostring(element, encoding=str, with_tail=False)}
+                xml, read = etree.tostring(element, encoding=str, with_tail=False), record.json_as_served()
+                raw[f"pmid:{record.pmid}"] = stamp | {"xml": xml, version(): read}
         self._cache.put(raw)
 
     def _fall_back(self, pmids: list[str], fetched: Fetched) -> None:

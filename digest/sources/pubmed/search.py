@@ -1,6 +1,5 @@
 """List every PMID that a query finds, past the ceiling of 9,999 for one search."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 
@@ -11,6 +10,7 @@ from digest.sources.freshness import Freshness
 from digest.sources.pubmed.eutils import CEILING, Eutils
 from digest.sources.pubmed.query import dated
 from digest.sources.pubmed.replies import SearchReply
+from digest.text.fingerprint import fingerprint
 
 MOST_HITS = 200_000
 
@@ -39,7 +39,7 @@ class Searcher:
         Without `cached`, the last answer is used only offline.
         """
         query = dated(clause, window, fields)
-        key = f"search:{window.week}:{hashlib.sha256(query.encode()).hexdigest()}"
+        key = f"search:{window.week}:{fingerprint(query)}"
         stored = self._cache.get(key)
         if stored and (self._freshness.trusts_listing(stored, window) if cached else self._freshness.offline):
             hits = Hits(**stored["hits"])
