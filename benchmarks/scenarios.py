@@ -47,21 +47,22 @@ def real_week(bench: Bench) -> Rows:
 
 
 def department(bench: Bench) -> Rows:
-    """Each keyword is a word that stands in 0.3% to 1.5% of the PubMed records."""
+    """Each keyword is a word that stands in a few of the PubMed records, or in a few dozen."""
     bench.standin.control(**VOLUME)
     words = Counter(w for row in calendar("pubmed") for w in set(re.findall(r"\b[a-z]{6,}\b", row["abstract"])))
-    pool, dice = sorted(word for word, holders in words.items() if 15 <= holders <= 80), random.Random(0)
-    files = [bench.watchlist(f"all/{n}.yaml", dice.sample(pool, 20)) for n in range(50)]
-    one = bench.litdigest("run", files[0], *WEEK, home="one", has_key=True)
-    every = bench.litdigest("run", "all", *WEEK, has_key=True)
-    pmids = [pmid for entry in every.requests("efetch") for pmid in entry["params"]["id"].split(",")]
-    papers = median(int(count) for count in re.findall(r"(\d+) new papers", every.output))
-    listings = [len(cost.requests(*PREPRINT_ENDPOINTS)) for cost in (every, one)]
-    yield (
-        f"50 watchlists of 20 keywords ({papers:.0f} papers each), against one",
-        f"{every.cpu:.1f} s CPU against {one.cpu:.1f} s, {every.cpu / one.cpu:.1f}×; {listings[0]} preprint requests "
-        f"against {listings[1]}; {len(pmids) - len(set(pmids))} of {len(pmids):,} PMIDs downloaded twice",
-    )
+    for fewest, most in ((5, 20), (15, 80)):
+        pool, dice = sorted(word for word, holders in words.items() if fewest <= holders <= most), random.Random(0)
+        files = [bench.watchlist(f"all/{n}.yaml", dice.sample(pool, 20)) for n in range(50)]
+        one = bench.litdigest("run", files[0], *WEEK, home=f"one{most}", has_key=True)
+        every = bench.litdigest("run", "all", *WEEK, home=f"all{most}", has_key=True)
+        pmids = [pmid for entry in every.requests("efetch") for pmid in entry["params"]["id"].split(",")]
+        papers = median(int(count) for count in re.findall(r"(\d+) new papers", every.output))
+        listings = [len(cost.requests(*PREPRINT_ENDPOINTS)) for cost in (every, one)]
+        yield (
+            f"50 watchlists of 20 keywords ({papers:.0f} papers each), against one",
+            f"{every.cpu / one.cpu:.1f}× the CPU ({every.cpu:.1f} s); {listings[0]} preprint requests against "
+            f"{listings[1]}; {len(pmids) - len(set(pmids))} of {len(pmids):,} PMIDs downloaded twice",
+        )
 
 
 def parsing(bench: Bench) -> Rows:

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import groupby
 from pathlib import Path
 from traceback import extract_tb
 from typing import Any
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from digest.errors import UsageError
 from digest.files import bundled
@@ -70,6 +70,7 @@ def _environment(kind: str, folder: Path | None, proxy: str) -> jinja2.Environme
         "reference": wording.reference,
         "small_print": wording.small_print,
         "span": dates.span,
+        "version_links": partial(wording.version_links, proxy=proxy),
         "verbatim": str if is_html else lambda text: Markup(squeeze(text)),
     }
     environment.filters |= filters
@@ -77,7 +78,12 @@ def _environment(kind: str, folder: Path | None, proxy: str) -> jinja2.Environme
 
 
 def _as_markdown(value: Any) -> Markup:
-    return value if isinstance(value, Markup) else Markup(markdown.escape(str(value)))
+    return value if isinstance(value, Markup) else _escaped(str(value))
+
+
+@lru_cache(maxsize=1 << 14)  # journals, dates and labels recur
+def _escaped(text: str) -> Markup:
+    return Markup(markdown.escape(text))
 
 
 def _as_line(value: Any) -> Markup:
@@ -90,8 +96,8 @@ def _runs(text: str, record: Record) -> list[tuple[str, bool]]:
 
 
 def _marked_html(text: str, record: Record, tag: str = "mark") -> Markup:
-    mark = Markup(f"<{tag}>{{}}</{tag}>")
-    return Markup().join(mark.format(piece) if is_match else piece for piece, is_match in _runs(text, record))
+    runs = _runs(text, record)
+    return Markup("".join(f"<{tag}>{escape(piece)}</{tag}>" if is_match else escape(piece) for piece, is_match in runs))
 
 
 def _marked_markdown(text: str, record: Record) -> Markup:

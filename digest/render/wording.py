@@ -36,7 +36,6 @@ _NOTABLE_TYPES = {
 class Link(NamedTuple):
     label: str
     url: str
-    is_version: bool = False
 
 
 class Flag(NamedTuple):
@@ -82,16 +81,16 @@ def flags(record: Record) -> list[Flag]:
     version = f" v{record.version}" if (record.version or 1) > 1 else ""
     kind = next((label for kind, label in _NOTABLE_TYPES.items() if kind in record.publication_types), None)
     candidates = [
-        (record.is_retracted, Flag("RETRACTED", "grave")),
-        (record.withdrawn, Flag("WITHDRAWN", "grave")),
-        (record.linked("concern_in"), Flag("Expression of concern", "grave")),
-        (record.is_preprint, Flag(f"Preprint{version}", "preprint")),
-        (kind, Flag(kind or "", "plain")),
-        (record.linked("erratum_in"), Flag("Has a correction", "plain")),
-        (record.summary_only, Flag("Abstract not received", "plain")),
-        (record.relayed, Flag("Relayed by a model", "plain")),
+        (record.is_retracted, "RETRACTED", "grave"),
+        (record.withdrawn, "WITHDRAWN", "grave"),
+        (record.linked("concern_in"), "Expression of concern", "grave"),
+        (record.is_preprint, f"Preprint{version}", "preprint"),
+        (kind, kind or "", "plain"),
+        (record.linked("erratum_in"), "Has a correction", "plain"),
+        (record.summary_only, "Abstract not received", "plain"),
+        (record.relayed, "Relayed by a model", "plain"),
     ]
-    return [flag for applies, flag in candidates if applies]
+    return [Flag(label, tone) for applies, label, tone in candidates if applies]
 
 
 def links(record: Record, proxy: str = "") -> list[Link]:
@@ -101,14 +100,19 @@ def links(record: Record, proxy: str = "") -> list[Link]:
         found.append(Link("DOI", ("" if record.is_preprint else proxy) + doi_url(record.doi)))
     if record.pmcid:
         found.append(Link("Free full text", pmc_url(record.pmcid)))
+    return found + version_links(record, proxy)
+
+
+def version_links(record: Record, proxy: str = "") -> list[Link]:
+    found = []
     for other in record.also:
         label = f"Preprint on {other.venue}" if other.is_preprint and other.server != "pubmed" else "Other version"
-        found.append(Link(label, home(other, proxy), is_version=True))
+        found.append(Link(label, home(other, proxy)))
     if record.published_doi:
-        found.append(Link("Journal version", proxy + doi_url(record.published_doi), is_version=True))
+        found.append(Link("Journal version", proxy + doi_url(record.published_doi)))
     for other_id in record.possibly_same:
         url = pubmed_url(other_id[5:]) if other_id.startswith("PMID:") else doi_url(other_id)
-        found.append(Link(f"Possibly the same as {other_id}", url, is_version=True))
+        found.append(Link(f"Possibly the same as {other_id}", url))
     return found
 
 

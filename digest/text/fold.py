@@ -13,15 +13,21 @@ _UNDECOMPOSABLE = {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð"
 _SPELLED = str.maketrans(GREEK | _UNDECOMPOSABLE)
 _ASCII = bytes(ord(chr(c).lower()) if chr(c).isalnum() else 32 for c in range(128)) + bytes(range(128, 256))
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
-WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u00ad∆])+")
+WORD = re.compile(r"(?:[^\W_]++|[\u0300-\u036f\u00ad∆])++")
 
 
-@lru_cache(maxsize=1 << 13)  # matching, ranking and marking all ask, and so does each watchlist
 def fold(text: str) -> str:
     """The words of a text, one space apart."""
+    return _fold_short(text) if len(text) < 300 else _fold(text)
+
+
+def _fold(text: str) -> str:
     if not text.isascii():
         text = _NOT_ASCII.sub(lambda match: _fold_character(match[0]), text)
     return b" ".join(text.encode().translate(_ASCII).split()).decode()
+
+
+_fold_short = lru_cache(maxsize=1 << 15)(_fold)  # words, names and titles recur; abstracts would only fill memory
 
 
 @lru_cache(maxsize=4096)

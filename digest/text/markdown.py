@@ -11,7 +11,6 @@ _HTML = re.compile(r"<(?![\s=]|[-−]?[\d.,]+(?:[\s%);]|$))|&(?=#?\w+;)")  # `p<
 _BLOCK_START = re.compile(r"^(?:[#>+=-]|\d+[.)](?= |$))")
 
 
-@lru_cache(maxsize=1 << 14)
 def escape(text: str) -> str:
     """As one line, safe at the start of a line, in a heading, a link or a table."""
     return as_paragraph(escape_inline(squeeze(text)))

@@ -39,7 +39,7 @@ def compose(job: Job, harvest: Harvest, history: History, workspace: Workspace) 
     authors = [author(name) for topic in watchlist.criteria for name in topic.texts("authors")]
     topics = [topic.name for topic in watchlist.criteria]
     entries = rank(
-        [entry.replace(topics=sorted(entry.topics, key=topics.index)) for entry in news.entries],
+        [e.replace(topics=sorted(e.topics, key=topics.index)) if e.topics[1:] else e for e in news.entries],
         [feedback[paper] for paper in watchlist.liked if paper in feedback],
         [feedback[paper] for paper in watchlist.disliked if paper in feedback],
         authors=authors,

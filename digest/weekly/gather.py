@@ -20,6 +20,9 @@ RECORD_AGE_DAYS = 15  # long enough for a look-back, short enough not to serve a
 
 @dataclass
 class Harvest:
+    """`waiting` are the jobs that have yet to take their part."""
+
+    waiting: set[Job]
     hits: dict[Job, list[TopicHits]] = field(default_factory=dict)
     fetched: Fetched = field(default_factory=Fetched)
     weeks: dict[Source, dict[Window, Listing]] = field(default_factory=dict)
@@ -29,11 +32,21 @@ class Harvest:
 
     def paper(self, record: Record) -> Paper:
         """Folded once, however many watchlists look at it."""
-        return self._papers.setdefault((record.id, record.version, record.date, record.first_posted), Paper(record))
+        key = record.id, record.version, record.date, record.first_posted
+        paper = self._papers.get(key) or Paper(record)
+        if len(self.waiting) > 1:
+            self._papers[key] = paper
+        return paper
+
+    def release(self, job: Job) -> None:
+        """Most of what was listed matches nothing, and is not needed for ranking and rendering."""
+        self.waiting.discard(job)
+        if not self.waiting:
+            self.fetched, self.weeks, self._papers = Fetched(), {}, {}
 
 
 def gather(jobs: Sequence[Job], workspace: Workspace) -> Harvest:
-    harvest = Harvest()
+    harvest = Harvest(set(jobs))
     memories = {job: job.memory for job in jobs}  # read here: a history connection belongs to one thread
     pool = ThreadPoolExecutor(2 * len(PREPRINT_SERVERS))
     try:

@@ -28,6 +28,7 @@ def sift(job: Job, harvest: Harvest) -> Sifted:
     for source in job.plan.sources:
         receipt = _pubmed(job, harvest, sifted) if source == "pubmed" else _preprints(source, job, harvest, sifted)
         sifted.receipts.append(receipt)
+    harvest.release(job)
     return sifted
 
 
@@ -87,15 +88,12 @@ def _pubmed(job: Job, harvest: Harvest, sifted: Sifted) -> Receipt:
 
 def _preprints(server: Source, job: Job, harvest: Harvest, sifted: Sifted) -> Receipt:
     listing, selection = joined(server, job.plan.searched(server), harvest.weeks[server]), Selection()
-    papers = [harvest.paper(record) for record in listing.records]
-    for whole_topic in job.watchlist.criteria:
-        for topic, window in job.plan.parts(whole_topic, server):
-            for paper in papers:
-                if paper.record.date >= window.start:
-                    selection.offer(paper, topic)
-
+    parts = [part for topic in job.watchlist.criteria for part in job.plan.parts(topic, server)]
     matched, due_from = 0, job.plan.due_from(server)
-    for paper in papers:
+    for paper in map(harvest.paper, listing.records):
+        for topic, window in parts:
+            if paper.record.date >= window.start:
+                selection.offer(paper, topic)
         record = selection.kept.get(paper.record.id, paper.record)
         if job.memory.get(record.id):
             sifted.revisited.append(record)
