@@ -19,6 +19,7 @@ CLEAN = "name: Mine\nkeywords: [base editing]\nexclude: [NO, 5E10, 1999]\n"
         CLEAN.replace("[base editing]", "base editing").encode(),
         CLEAN.replace("base editing", " “base\u00a0 editing” ").encode(),
         CLEAN.replace("keywords", "Keywords").replace("name:", "NAME :").encode(),
+        f"```yaml\n{CLEAN}```".replace(": ", ":\u00a0").encode(),
         f"---\n{CLEAN}to:\n".encode(),
     ],
 )

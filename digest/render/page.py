@@ -1,5 +1,6 @@
 """Lay a digest out: what leads, what is shown in full, and what gets one line. Each paper stands once."""
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -86,7 +87,8 @@ def failures(digest: Digest) -> list[str]:
         if not receipt.complete:
             share = f"{receipt.received:,} of {receipt.expected:,}" if receipt.expected else "only some of its"
             amount = f"{share} records" if receipt.received else "nothing"
-            lines.append(f"{SERVER_NAMES[receipt.server]} delivered {amount}. {' '.join(receipt.errors[:1])}")
+            name, cause = SERVER_NAMES[receipt.server], "".join(receipt.errors[:1])
+            lines.append(f"{name} delivered {amount}. {re.sub(f'^{name} ', 'It ', cause)}")
     if unchecked := [SERVER_NAMES[receipt.server] for receipt in digest.checks if not receipt.complete]:
         lines.append(f"{' and '.join(unchecked)} could not be checked for news of earlier papers.")
     return lines or ([] if digest.complete else ["Its input was marked as incomplete."])

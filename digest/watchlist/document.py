@@ -12,6 +12,7 @@ from digest.text.fold import squeeze
 from digest.watchlist.query import straighten
 
 DEEPEST = 12
+_INVISIBLE = re.compile(r"[\u200b\u2060\ufeff]|(?<![^\x00-\x7f])[\u200c\u200d]")  # Persian and emoji need joiners
 
 
 class Problem(NamedTuple):
@@ -28,7 +29,7 @@ def compose(text: str) -> Node | Problem:
     yaml.max_depth = DEEPEST
     try:
         with warnings.catch_warnings(action="ignore"):  # a reused anchor is legal
-            node: Node | None = yaml.compose(text)
+            node: Node | None = yaml.compose(_unpasted(text))
     except MarkedYAMLError as error:
         return _explained(error, text.splitlines())
     except YAMLError as error:
@@ -39,13 +40,18 @@ def compose(text: str) -> Node | Problem:
     return node or Problem(1, "The file is empty. The shortest watchlist is `keywords: [your term]`.")
 
 
+def _unpasted(text: str) -> str:
+    """Undo what a web page or a chat adds: no-break spaces and a code fence. Each character keeps its place."""
+    return re.sub("(?m)^```", "###", re.sub("[\u00a0\u2007\u202f]", " ", text))
+
+
 def key_name(node: Node) -> str:
     """`Only-Types` is `only_types`."""
     return re.sub(r"[ -]+", "_", text_of(node).lower()) if isinstance(node, ScalarNode) else ""
 
 
 def text_of(node: Node) -> str:
-    return squeeze(straighten(node.value).translate(dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff"))))
+    return squeeze(_INVISIBLE.sub("", straighten(node.value)))
 
 
 def is_blank(node: Node) -> bool:
