@@ -6,6 +6,7 @@ from datetime import date
 from typing import TYPE_CHECKING, Self
 
 from digest.errors import UsageError
+from digest.model.window import as_day
 from digest.settings import Settings
 from digest.sources.biorxiv.client import Biorxiv
 from digest.sources.cache import Cache
@@ -32,7 +33,7 @@ class Workspace:
         self,
         settings: Settings | None = None,
         *,
-        today: date | None = None,
+        today: date | str | None = None,
         transport: "httpx.BaseTransport | None" = None,
         refresh: bool = False,
         offline: bool = False,
@@ -44,7 +45,7 @@ class Workspace:
         self.settings = settings = settings or Settings.load()
         self.progress = progress
         self.clock = clock = clock or Clock()
-        self.freshness = freshness = Freshness(today, clock, refresh, offline)
+        self.freshness = freshness = Freshness(None if today is None else as_day(today), clock, refresh, offline)
         self.cache = cache = Cache(settings.cache_folder, settings.cache_mb)
 
         def wire(service: str, url: str, gap: float) -> Wire:

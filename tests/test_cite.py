@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import digest
+from digest.literature.quotes import occurs
 from tests.mailbox import text_of
 from tests.world import notice
 
@@ -91,3 +92,59 @@ def test_a_note_leads_the_digest_and_the_mail(refs, run, watchlist, mailbox):
     assert "<em>this</em>" in text_of(mailbox.messages[0], "html")
     assert "<script>" not in text_of(mailbox.messages[0], "html")
     assert run("2026-05-25", "--note", "note.md").code == 2
+
+
+FAKE = "all of them were cured"
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        *(
+            f"It {form.format(FAKE)} [@R]."
+            for form in ('_"{}"_', '“{}"', "„{}“", '指出"{}"', "'{}'", "“the “x” {}”", '"{}')
+        ),
+        f'> The "drug" {FAKE} [@R]',
+        f'It "was safe for all [@R].\n\nAnd {FAKE}" [@R].',
+        '| [@R] | a |\n| [@S] | "was safe for all" |',
+        'Tested [@R]. **Then:** it "was safe for all" [@S].',
+        *(f"See {typed}." for typed in ("PubMed: 99999999", "PMID: [99999999]", "_PMID-99999999_", "见PMID:99999999")),
+        "See _10.1056/none_.",
+        "PMIDs 41234567 or 99999999",
+        "| PMID |\n|---|\n| 99999999 |",
+        "See [see @aaaaaaaaa0].",
+        "See [@R, Table 1].",
+        "See [2].\n\n## References\n2. Invented",
+    ],
+)
+def test_other_ways_to_invent(refs, draft):
+    with pytest.raises(digest.CitationError):
+        digest.cite(draft.replace("@R", f"@{refs[0]}").replace("@S", f"@{refs[1]}"))
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        'Tested [@R]. I searched `"randomized controlled trial"[pt]`.',
+        "Both 'BRCT' and the patients' far better known 'RING' domains matter [@R].",
+        "> **Bottom line:** it did not work [@R].",
+        'They report [@R]:\n\n- "It was safe for all."',
+        "> It was safe for all.\n> — the authors [@R]\n\nSo [@R].",
+        'A 5" dish of 12345678 cells [@R], and the "ITT" set.',
+    ],
+)
+def test_honest_drafts_pass(refs, draft):
+    assert "## References" in digest.cite(draft.replace("@R", f"@{refs[0]}")).markdown
+
+
+@pytest.mark.parametrize(
+    ("quotation", "source"),
+    [
+        ("significant rise", "a non-significant rise"),
+        ("0.40 units", "by −0.40 units"),
+        ("105 cells", "10⁵ cells"),
+        ("it … failed", f"it worked {'and so on ' * 50} failed"),
+    ],
+)
+def test_a_quotation_cannot_turn_the_meaning(quotation, source):
+    assert (occurs(quotation, source), occurs(source, source)) == (False, True)

@@ -112,9 +112,11 @@ def test_a_listed_pmid_that_is_never_served_is_accounted_for(fetch, world):
     assert (ran.code, ran.json["missing_pmids"], ran.json["complete"]) == (3, ["777"], False)
 
 
-@pytest.mark.parametrize("endpoint", ["esearch", "efetch"])
-def test_a_silent_service_is_given_up_on_within_45_seconds(fetch, world, clock, endpoint):
-    def hang(_):
+@pytest.mark.parametrize(("endpoint", "smallest"), [("esearch", 1), ("efetch", 1), ("efetch", 2)])
+def test_a_silent_service_is_given_up_on_within_45_seconds(fetch, world, clock, endpoint, smallest):
+    def hang(asked):
+        if len(asked.ids) < smallest:
+            return
         clock.sleep(12)
         raise httpx.ReadTimeout("")
 

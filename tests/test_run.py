@@ -1,6 +1,8 @@
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pytest
+
 import digest
 from tests.world import day, down, ids
 
@@ -175,3 +177,32 @@ def test_a_mistyped_category_is_pointed_out(run, world, watchlist):
     watchlist("keywords: [zorbin]\nonly_categories: [genomic]")
     world.preprint(category="genomics")
     assert "Did you mean `genomics`" in run("2026-05-25").json["sources"][1]["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("query: zorbin[ti]", "query: zorbin[ti] OR x[ti]"), ("keywords: zorbin", "keywords: zorb*")]
+)
+def test_widening_a_term_loses_no_straggler(run, world, watchlist, old, new):
+    watchlist(old)
+    run("2026-05-25")
+    straggler = world.preprint("2026-05-23")
+    watchlist(new)
+    assert entries(run("2026-06-01")) == ids([straggler])
+
+
+def test_a_new_term_applies_to_all_of_a_catch_up(run, world, watchlist):
+    wanted = world.preprint(title="Quux")
+    world.faults["biorxiv"] = down()
+    run("2026-05-25")
+    world.faults.clear()
+    watchlist("keywords: [quux]")
+    assert entries(run("2026-06-01")) == ids([wanted])
+
+
+def test_papers_seen_before_do_not_hide_that_the_only_source_failed(run, world, watchlist):
+    watchlist("keywords: [zorbin]\nsources: pubmed")
+    world.article()
+    run("2026-05-25")
+    world.article("2026-05-27")
+    world.faults["efetch"] = down()
+    assert run("2026-06-01").code == 1

@@ -95,7 +95,15 @@ def test_full_text_is_added_where_it_is_open(sync, world):
     jats = "<pmc-articleset><article><body><p>The whole text.</p></body></article></pmc-articleset>"
     world.faults["efetch"] = lambda asked: asked.form["db"] == "pmc" and httpx.Response(200, text=jats)
     assert counts(sync("2026-05-26", "--full-text")) == [0, 1, 0, 4]
+    world.articles[0]["revised"], jats = day("2026-05-27"), "<pmc-articleset/>"
+    assert sync("2026-06-01", "--full-text").code == 3
     assert "The whole text." in Path("vault/101.md").read_text("utf-8")
+
+
+def test_a_lost_state_does_not_keep_a_retracted_paper(sync, world):
+    Path("vault/.litdigest/state.json").unlink()
+    notice(world.articles[0], "RetractionIn", "2026-05-27")
+    assert counts(sync("2026-06-01")) == [0, 0, 1, 4]
 
 
 def test_dlt_merges_and_deletes(world):

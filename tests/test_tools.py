@@ -116,10 +116,22 @@ def test_a_connector_s_truncation_is_caught_and_its_records_are_confirmed_before
     world.faults["/"] = down()
     assert "relayed" in cli("cite", "-", stdin=draft).err
     world.faults.clear()
-    assert "Zorbin study 101" in cli("cite", "-", stdin=draft).out
+    ran = cli("cite", "-", stdin=draft)
+    assert ("Zorbin study 101" in ran.out, "another title" in ran.err) == (True, True)
 
 
 def test_queries_are_split_to_fit_a_connector(cli):
     plan = cli("fetch", "pubmed", *WEEK_21, *(f"-kterm {n}" for n in range(30)), "--print-query").json
     assert plan["fits_connector"]
     assert [query.count(" OR ") + query.count(" AND ") for query in plan["queries"]] == [20, 20, 20]
+
+
+def test_formulas_footnotes_and_pictures_do_not_garble_the_figures(world):
+    world.article(pmc="PMC5")
+    fraction = "<mfrac><mrow>a+b</mrow><mn>2</mn></mfrac>"
+    cells = '<td><graphic/></td><td>70<xref ref-type="table-fn">1</xref></td>'
+    serve_pmc(
+        world,
+        f"<body><p>{fraction} in 10 <sup>3</sup></p><table-wrap><table><tr>{cells}</tr></table></table-wrap></body>",
+    )
+    assert "(a+b)/2 in 10 ³\n\n| (image) | 70\\[1\\] |" in digest.fetch_pmc_fulltext("PMC5").markdown

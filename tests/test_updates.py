@@ -92,3 +92,26 @@ def test_ten_thousand_remembered_papers_cost_few_searches(run, world, home):
     world.faults["esearch"] = httpx.Response(200, json={"esearchresult": {"count": "0", "idlist": []}})
     assert run("2026-06-01").json["checks"][0]["received"] == 10_000
     assert len(world.asked("esearch")) <= 20
+
+
+def test_a_rebuilt_draft_does_not_show_a_paper_as_it_was_before_its_retraction(run, world):
+    notice(world.article(), "RetractionIn", "2026-05-26")
+    run("2026-05-25")
+    assert run("2026-05-28").json["entries"][0]["notices"]
+
+
+def test_a_notice_on_a_record_that_is_not_served_is_not_passed_over(run, world):
+    notice(paper := world.article(), "ErratumIn", "2026-05-21")
+    run("2026-05-25")
+    notice(paper, "ExpressionOfConcernIn", "2026-05-27")
+    world.faults["efetch"] = down(200, "<PubmedArticleSet/>")
+    assert run("2026-06-01").code == 3
+    world.faults.clear()
+    assert news(run("2026-06-08")) == [("concern", "PMID:101")]
+
+
+def test_no_posts_found_is_an_outage_of_the_journal_links(run, world):
+    world.preprint()
+    run("2026-05-25")
+    world.faults["pubs"] = httpx.Response(200, json={"messages": [{"status": "no posts found"}]})
+    assert run("2026-06-01").code == 3

@@ -52,6 +52,7 @@ BOMB = "exclude: &a [" + "x, " * 300 + "]\nkeywords: [k]\ntopics: [" + "{keyword
         ("topics:\n  - name: x\n    query: a and b", 3, "Write AND"),
         ("authors: [Smith, J., Wang Y]", 1, "only initials"),
         ("keywords: [a]\nemail: a@example.org", 2, "Did you mean `to:`"),
+        ("authors: [Wang, Xin]", 1, "one author or two"),
         ("name: Lab: weekly", 1, "in quotes"),
         ("topics:\n  - name: x", 2, "nothing to search for"),
         ('query: "a b"[tiab]', 1, "single quotes"),

@@ -134,7 +134,8 @@ def fetch_pmc_fulltext(
     if not parts:
         cause = "Its publisher does not let PMC give out the full text" if article else "PMC does not hold this paper"
         status: Literal["not_open_access", "not_in_pmc"] = "not_open_access" if article else "not_in_pmc"
-        return FullText(status=status, paper=paper, message=f"{cause}. Rely on the abstract, and say so.")
+        advice = "Rely on the abstract, and say so." if paper else "Copy the `pmcid` from a search result."
+        return FullText(status=status, paper=paper, message=f"{cause}. {advice}")
     shown = _chosen(parts, sections) if sections else _opening(parts)
     message = (
         "This is the start. Ask for the other `sections` by title." if not sections and shown != list(parts) else ""

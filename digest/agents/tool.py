@@ -66,7 +66,7 @@ def checked(function: Callable[P, R]) -> Callable[P, R]:
 
     @wraps(function)
     def call(*args: P.args, **kwargs: P.kwargs) -> R:
-        given = dict(zip(tool.signature.parameters, args, strict=False)) | kwargs
+        given = tool.signature.bind_partial(*args).arguments | kwargs
         workspace = given.pop("workspace", None)
         try:
             valid = tool.arguments.model_validate(given)

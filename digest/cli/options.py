@@ -26,13 +26,11 @@ Watchlists = Annotated[list[Path], Argument(metavar="WATCHLIST...", help="Files,
 def workspace(
     as_of: str | None = None, refresh: bool = False, offline: bool = False, with_progress: bool = True
 ) -> Iterator["Workspace"]:
-    from digest.model.window import parse_day
     from digest.sources.progress import no_progress
     from digest.workspace import Workspace
 
-    today = parse_day(as_of) if as_of is not None else None
     with (
         progress_bars() if with_progress and sys.stderr.isatty() else nullcontext(no_progress) as progress,
-        Workspace(today=today, refresh=refresh, offline=offline, progress=progress) as opened,
+        Workspace(today=as_of, refresh=refresh, offline=offline, progress=progress) as opened,
     ):
         yield opened

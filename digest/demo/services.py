@@ -73,7 +73,8 @@ class Services:
         else:
             key, cursor = "date" if endpoint == "details" else "published_date", int(path[2])
             rows = [row for row in rows if path[0] <= row.get(key, "") <= path[1]]
-        status = {"status": "ok", "total": str(len(rows))} if rows[cursor:] else {"status": "no posts found"}
+        nothing = "no posts found" if endpoint == "details" else "no articles found"
+        status = {"status": "ok", "total": str(len(rows))} if rows[cursor:] else {"status": nothing}
         return {"messages": [status], "collection": rows[cursor : cursor + PAGE_SIZE]}
 
     def _row(self, preprint: dict[str, Any]) -> dict[str, str]:

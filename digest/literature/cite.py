@@ -1,6 +1,7 @@
 """Turn a draft's `[@ref]` into links and a reference list, all built from stored records."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -13,12 +14,16 @@ from digest.literature.quotes import occurs, quotations
 from digest.model import Note, Record
 from digest.model.ids import doi_url
 from digest.render.wording import flags, reference
-from digest.text.fold import squeeze
+from digest.text.fold import fold, squeeze
 from digest.text.markdown import address, escape
 from digest.workspace import Workspace
 
 LONGEST_DRAFT = 200_000
-_SENTENCE_END = re.compile(r"[.?!][\"”’)]*\s+(?=[A-Z])|\n\s*(?:[-*+]|\d+\.) ")
+_SENTENCE_END = re.compile(r"[.?!][\"”’)*_]*+\s++(?=[*_\"“(]*+[A-Z])|\n *+(?:[-*+] |\d++\. |\|)")
+_CODE = re.compile(r"(?s)```.*?```|`[^`\n]+`")
+_PARAGRAPH = re.compile(r"(?m)(?:^ *>.*\n?)+|(?:^(?! *>)[^\S\n]*+\S.*\n?)+")
+_BLOCK_QUOTATION = re.compile(r" *>[ >*_]*+(?![\"“]|\[!|[\w ]{1,30}(?::\*\*|\*\*:))")  # not `> **Bottom line:** …`
+_TYPED_LIST = re.compile(r"(?im)^[#* ]*+(?:references|bibliography|works cited)[*: ]*+$")
 Cited = list[tuple[Mention, list[Record]]]
 
 
@@ -46,6 +51,17 @@ def resolve(draft: str, history: History, workspace: Workspace) -> Resolved:
             f"{record.id} was relayed by a model, and NCBI has not confirmed it. Try again, or leave it out."
             for record in current.values()
             if record.relayed
+        ]
+        problems += [
+            f"{name} was relayed by a model, but is not the DOI that NCBI has for {record.id}."
+            for mention, records in cited
+            for name, record in zip(mention.names, records, strict=False)
+            if record.relayed and name.startswith("10.") and name.lower() != str(current[record.id].doi).lower()
+        ]
+        warnings += [
+            f"{paper} was relayed under another title. It is “{current[paper].title}”: check that it is the one meant."
+            for paper, record in stored.items()
+            if record.relayed and fold(record.title) != fold(current[paper].title)
         ]
 
     def source_text(paper: str) -> str:
@@ -75,7 +91,7 @@ def _look_up(draft: str, papers: Papers) -> tuple[Cited, list[str]]:
         found = {name: papers.by_ref(name) if mention.by_ref else papers.get(name) for name in mention.names}
         for name in (name for name, record in found.items() if record is None):
             if mention.is_malformed:
-                problems.append(f"{name} is not a whole citation. Write it as [@ref].")
+                problems.append(f"{name} is not a citation. Write [@ref], with only refs in the brackets.")
             elif mention.by_ref:
                 problems.append(f"[@{name}] is an unknown ref. Copy the `ref` of a record that a tool returned.")
             else:
@@ -83,6 +99,8 @@ def _look_up(draft: str, papers: Papers) -> tuple[Cited, list[str]]:
         cited.append((mention, list({record.id: record for record in found.values() if record}.values())))
         prose.append(draft[position : mention.start])
         position = mention.end
+    if _TYPED_LIST.search(draft):
+        problems.append("The draft has a reference list of its own. Remove it: one is built from the [@ref] citations.")
     rest = " ".join([*prose, draft[position:]])
     problems += [f"{word} looks like a mistyped DOI. Cite by [@ref]." for word in near_misses(rest, papers.dois())]
     problems += [
@@ -102,32 +120,34 @@ def _refreshed(stored: dict[str, Record], workspace: Workspace) -> tuple[dict[st
 
 
 def _quotations(draft: str, cited: Cited) -> Iterator[tuple[str, list[str]]]:
-    """Each quotation with the papers cited in its sentence, or failing that in its paragraph."""
+    """Each quotation with the papers cited in its sentence, or failing that in its paragraph or the one leading in."""
+    starts = [mention.start for mention, _ in cited]
+
+    def within(start: int, end: int) -> Cited:
+        return cited[bisect_left(starts, start) : bisect_left(starts, end)]
 
     def sources(*spans: tuple[int, int]) -> list[str]:
-        found = ([r.id for m, records in cited if start <= m.start < end for r in records] for start, end in spans)
+        found = ([record.id for _, records in within(*span) for record in records] for span in spans)
         return list(dict.fromkeys(next(filter(None, found), [])))
 
-    def without_citations(start: int, end: int) -> str:
+    def quoted(start: int, end: int) -> str:
         text = draft[start:end]
-        for mention, _ in reversed(cited):
-            if start <= mention.start < end:
-                text = text[: mention.start - start] + text[mention.end - start :]
-        return text
+        for mention, _ in reversed(within(start, end)):
+            text = text[: mention.start - start] + text[mention.end - start :]
+        return re.sub(r"(?m)^ *>[ >]*(?:(?:[—–]|--).*$)?", "", text)  # with any line that names the speaker
 
-    paragraphs = [match.span() for match in re.finditer(r"(?m)(?:^ *>.*\n?)+|(?:^(?! *>).*\S.*\n?)+", draft)]
+    prose = _CODE.sub(lambda code: " " * len(code[0]), draft)
+    paragraphs = [match.span() for match in _PARAGRAPH.finditer(prose)]
     for n, (start, end) in enumerate(paragraphs):
-        if draft[start:end].lstrip().startswith(">"):
-            block = re.sub(r"(?m)^[ >]*(?:[—–]|--).*$|^[ >]+", "", without_citations(start, end))
-            if not re.search('["“]', block):
-                yield block, sources((start, end), paragraphs[max(n - 1, 0)], *paragraphs[n + 1 : n + 2])
-                continue
-        breaks = [start, *(start + match.end() for match in _SENTENCE_END.finditer(draft[start:end])), end]
-        for _, first, last in quotations(draft[start:end]):
-            first, last = start + first, start + last
-            sentence = max(b for b in breaks if b <= first), min(b for b in breaks if b >= last)
-            text = re.sub(r"(?m)^ *> ?", "", without_citations(first + 1, last - 1))
-            yield text, sources(sentence, (start, end))
+        earlier = paragraphs[max(n - 1, 0)]
+        if _BLOCK_QUOTATION.match(prose, start):
+            yield quoted(start, end), sources((start, end), earlier, *paragraphs[n + 1 : n + 2])
+            continue
+        lead_in = [earlier] if prose[slice(*earlier)].rstrip().endswith(":") else []
+        breaks = [start, *(match.end() for match in _SENTENCE_END.finditer(prose, start, end)), end]
+        for first, last in ((start + a, start + b) for a, b in quotations(prose[start:end])):
+            sentence = breaks[bisect_right(breaks, first) - 1], breaks[bisect_left(breaks, last)]
+            yield quoted(first, last), sources(sentence, (start, end), *lead_in)
 
 
 def _linked(draft: str, cited: Cited, current: dict[str, Record]) -> str:

@@ -47,8 +47,8 @@ class PreprintFetch(Fetch):
 
 
 def fetch_pubmed(
-    start: date | str,
-    end: date | str,
+    date_from: date | str,
+    date_to: date | str,
     keywords: Sequence[str] = (),
     *,
     mesh: Sequence[str] = (),
@@ -60,7 +60,7 @@ def fetch_pubmed(
     workspace: Workspace | None = None,
 ) -> PubMedFetch:
     """The PubMed papers of a window that match any of the terms. Raises SourceError if nothing could be had."""
-    window = Window(as_day(start), as_day(end))
+    window = Window(as_day(date_from), as_day(date_to))
     topic = ad_hoc_topic(keywords=keywords, mesh=mesh, authors=authors, journals=journals, query=query or ())
     if date_field not in get_args(DateField) or max_records < 1:
         raise UsageError("The date field is one of pdat, edat, crdt and mhda, and the maximum is at least 1.")
@@ -115,8 +115,8 @@ def fetch_pubmed(
 
 def fetch_preprints(
     server: Literal["biorxiv", "medrxiv"],
-    start: date | str,
-    end: date | str,
+    date_from: date | str,
+    date_to: date | str,
     keywords: Sequence[str] = (),
     *,
     authors: Sequence[str] = (),
@@ -125,7 +125,7 @@ def fetch_preprints(
 ) -> PreprintFetch:
     """The preprints posted in a window that match any of the terms. Raises SourceError if nothing could be had."""
     window, topic = (
-        Window(as_day(start), as_day(end)),
+        Window(as_day(date_from), as_day(date_to)),
         ad_hoc_topic(keywords=keywords, authors=authors, query=query or ()),
     )
     if server not in PREPRINT_SERVERS:

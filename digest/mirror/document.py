@@ -14,6 +14,7 @@ from digest.text.markdown import address, escape
 class Document:
     record: Record
     content: str
+    has_full_text: bool
 
     @property
     def front_matter(self) -> str:
@@ -50,7 +51,7 @@ def document(record: Record, article: Article | None = None) -> Document:
         blocks += ["## MeSH terms", "\n".join(f"- {escape(term)}" for term in record.mesh_terms)]
     if article and article.is_open:
         blocks.append(as_markdown([section for section in article.sections if section.label != "Abstract"]))
-    return Document(record, "\n\n".join(blocks) + "\n")
+    return Document(record, "\n\n".join(blocks) + "\n", bool(article and article.is_open))
 
 
 def _link(label: str, url: str) -> str:

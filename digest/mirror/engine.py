@@ -11,6 +11,7 @@ from digest.mirror.document import Document, document
 from digest.mirror.plan import VERSION, Known, Scope, State, Survey, plan
 from digest.model import Record, Window
 from digest.model.window import DAY, as_day
+from digest.sources.pmc.parse import Article
 from digest.sources.pubmed.ids import EARLIEST, RETRACTED
 from digest.sources.pubmed.query import dated
 from digest.sources.pubmed.records import BATCH, batches
@@ -60,12 +61,13 @@ class Sync:
                 raise SourceError(f"{fetched.outage} The sync stopped, and the next one takes it up.")
             for pmid in batch:
                 record, old = fetched.records.get(pmid), known.get(pmid, Known("", None))
-                if not record or record.summary_only:
+                article = self._article(record) if record else None
+                if not record or record.summary_only or (old.has_full_text and self._has_pmc(record) and not article):
                     self.incomplete.append(pmid)
                     known[pmid] = old._replace(revised=None)
                     if not record or old.fingerprint:
                         continue
-                made = None if record.is_retracted else self._document(record)
+                made = None if record.is_retracted else document(record, article)
                 known[pmid] = self._known(record, made, pmid in survey.with_concern)
                 if made and known[pmid].fingerprint != old.fingerprint:
                     yield Change("updated" if old.fingerprint else "added", pmid, made)
@@ -119,12 +121,16 @@ class Sync:
             raise SourceError(f"{hits.errors[0]} Nothing was changed.")
         return set(hits.pmids)
 
-    def _document(self, record: Record) -> Document:
-        wants_article = self.scope.full_text and record.pmcid
-        return document(record, pmc_article(str(record.pmcid), self.workspace, 0) if wants_article else None)
+    def _has_pmc(self, record: Record) -> bool:
+        return bool(self.scope.full_text and record.pmcid and not record.is_retracted)
+
+    def _article(self, record: Record) -> Article | None:
+        return pmc_article(str(record.pmcid), self.workspace, 0) if self._has_pmc(record) else None
 
     def _known(self, record: Record, made: Document | None, has_concern: bool) -> Known:
         yesterday = self._today - DAY
         revised = None if record.summary_only else record.revised or yesterday
         is_settled = bool(revised and revised < yesterday)
-        return Known(fingerprint(made.text) if made else "", revised, has_concern, is_settled)
+        return Known(
+            fingerprint(made.text) if made else "", revised, has_concern, is_settled, bool(made and made.has_full_text)
+        )

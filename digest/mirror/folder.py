@@ -79,6 +79,8 @@ class _Folder:
         """The saved state, corrected by what is really in the folder."""
         state, known = self._saved(), {}
         unsaved = self._journal.read_text("ascii", "replace").split() if self._journal.exists() else []
+        if not self.state_file.exists():  # it was lost, but the seals still tell which files are ours
+            unsaved += [file.stem for file in self._path.glob("*.md")]
         for pmid in filter(str.isdecimal, {*state.known, *state.withheld, *unsaved}):
             entry, seal = state.known.get(pmid, Known("", None)), self._seal(pmid)
             if seal is None and pmid in state.withheld:

@@ -21,6 +21,7 @@ class Known(NamedTuple):
     revised: dt.date | None  # None: it must be fetched again
     has_concern: bool = False
     is_settled: bool = True  # False: its day of revision was not over, so a second revision would not show
+    has_full_text: bool = False
 
 
 class Scope(Model):

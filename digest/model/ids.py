@@ -17,7 +17,7 @@ _PREPRINT_PAGE = re.compile(r"(10\.(?:1101|64898)/(?:\d{4}\.\d\d\.\d\d\.)?\d+)(?
 def find_doi(text: str) -> str | None:
     if not (match := _DOI.search(text)):
         return None
-    doi = match[0].rstrip(".,;:!?'\"”’*_")
+    doi = match[0][:300].rstrip(".,;:!?'\"”’*_")
     while doi[-1] in ")]>" and doi.count(doi[-1]) > doi.count("([<"[")]>".index(doi[-1])]):
         doi = doi[:-1].rstrip(".,;:")
     return page[1] if (page := _PREPRINT_PAGE.fullmatch(doi)) else doi

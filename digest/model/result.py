@@ -24,7 +24,7 @@ class Receipt(Model):
 
     @property
     def failed(self) -> bool:
-        return not self.complete and not self.received
+        return not self.complete and self.received <= self.already_reported
 
 
 class Result(Model):

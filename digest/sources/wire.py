@@ -28,6 +28,10 @@ class RefusedError(SourceError):
     """Asking again would not help."""
 
 
+class SilenceError(SourceError):
+    """No answer came in time."""
+
+
 class _TooFastError(SourceError):
     pass
 
@@ -47,7 +51,7 @@ class Wire:
         self._base_url, self._pacer, self._clock = base_url.rstrip("/"), pacer, clock
         self._transport, self._secret = transport, secret
         self._slots, self._opening = threading.BoundedSemaphore(IN_FLIGHT), threading.Lock()
-        self._closed = threading.Event()
+        self._closed, self._last_answer = threading.Event(), 0.0
 
     def ask(
         self,
@@ -74,11 +78,12 @@ class Wire:
         can_retry = tenacity.retry_if_exception(lambda e: isinstance(e, SourceError) and type(e) is not RefusedError)
         retrying = tenacity.Retrying(self._clock.sleep, should_stop, pause, can_retry, reraise=True)
         try:
+            queued = self._clock.now()
             with self._slots:
-                started = self._clock.now()
+                started = max(queued, self._last_answer)  # a wait behind a silent service uses up patience too
                 return retrying(lambda: read(*self._exchange(path, form)))
         except SourceError as error:
-            kind = RefusedError if isinstance(error, RefusedError) else SourceError
+            kind = type(error)
             raise kind(self._redacted(f"{name} {error}")) from None  # the cause may hold the key
 
     def close(self) -> None:
@@ -103,10 +108,11 @@ class Wire:
             raise RefusedError("was not asked, because the run was stopped.")
         try:
             with client.stream("POST" if form else "GET", f"{self._base_url}/{path}", data=form) as response:
+                self._last_answer = self._clock.now()
                 self._check(response)
                 return response.status_code, self._body(response)
         except httpx.TimeoutException as error:
-            raise SourceError(f"did not answer within {SILENCE:.0f} s.") from error
+            raise SilenceError(f"did not answer within {SILENCE:.0f} s.") from error
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise SourceError(f"could not be reached: {error or type(error).__name__}.") from error
 

@@ -1,7 +1,9 @@
 """From a file as people type it to a Watchlist, or to the lines that need mending."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, get_origin
 
@@ -113,12 +115,23 @@ def _value(node: Node, model: type[Rules], place: Place, reading: Reading) -> An
             return text_of(items[0])
         reading.problems.append(Problem(line_of(node), f"`{name}:` takes one piece of text. Put it in quotes."))
         return None
+    if name == "authors" and getattr(node, "flow_style", False):
+        reading.problems += _split_names(items)
     texts: list[str] = []
     for item in items:
         for text in _texts(item, name, reading, in_list=item is not node):
             reading.lines[*place, len(texts)] = line_of(item)
             texts.append(text)
     return texts
+
+
+def _split_names(items: list[Node]) -> Iterator[Problem]:
+    """Within brackets, YAML reads `Wang, Xin` as two authors."""
+    words = [text_of(item) if isinstance(item, ScalarNode) and not item.style else "" for item in items]
+    for item, (family, given) in zip(items, pairwise(words), strict=False):
+        if family.isalpha() and given.isalpha() and not given.isupper():
+            advice = f'Write "{family}, {given}" in quotes for one person, or quote each name for two.'
+            yield Problem(line_of(item), f"`{family}, {given}`: one author or two? {advice}")
 
 
 def _texts(node: Node, name: str, reading: Reading, in_list: bool) -> list[str]:

@@ -144,7 +144,8 @@ def _bare_words(tokens: list[str]) -> Iterator[str]:
 def _tag(bracket: str) -> tuple[str, int | None]:
     name, _, option = (" ".join(part.split()) for part in bracket[1:-1].lower().partition(":"))
     if name not in TAGS:
-        raise QueryError(f"PubMed has no tag [{name}], and would search every field.{did_you_mean(name, TAGS)}")
+        hint = (len(name) > 1 and did_you_mean(name, TAGS)) or " If the brackets are part of a name, put it in quotes."
+        raise QueryError(f"PubMed has no tag [{name}], and would search every field.{hint}")
     tag = TAGS[name]
     if re.fullmatch(r"~[0-9]{1,4}", option) and tag in PROXIMITY_TAGS:
         return tag, int(option[1:])

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from digest.curation.match import Paper
+from digest.errors import SourceError
 from digest.model import Record, Source, Window
 from digest.sources.biorxiv.client import PREPRINT_SERVERS, Listing
+from digest.sources.pubmed.ids import HAS_NOTICE, among
 from digest.sources.pubmed.records import Fetched
 from digest.sources.pubmed.search import Hits
 from digest.sources.pubmed.topics import TopicHits, search_topic
@@ -15,7 +17,7 @@ from digest.weekly.checks import Checks, check_notices, find_journal_versions, l
 from digest.weekly.job import Job
 from digest.workspace import Workspace
 
-RECORD_AGE_DAYS = 15  # long enough for a look-back, short enough not to serve a record from before its retraction
+RECORD_AGE_DAYS = 15  # long enough for a look-back
 
 
 @dataclass
@@ -84,4 +86,20 @@ def _search_pubmed(jobs: Sequence[Job], workspace: Workspace, harvest: Harvest) 
                 harvest.hits[job].append(found)
                 wanted += [pmid for pmid in found.pmids if not job.memory.get(f"PMID:{pmid}")]
     harvest.fetched = workspace.fetcher.fetch(wanted, max_age_days=RECORD_AGE_DAYS, outage=harvest.pubmed_outage)
+    if harvest.fetched.aged and not (harvest.pubmed_outage or harvest.fetched.outage):
+        _renew_noticed(harvest.fetched, workspace)
     harvest.pubmed_outage = harvest.pubmed_outage or harvest.fetched.outage
+    if harvest.pubmed_outage:  # they could not be checked, and come with the catch-up
+        harvest.fetched.withhold(harvest.fetched.aged, harvest.pubmed_outage)
+
+
+def _renew_noticed(fetched: Fetched, workspace: Workspace) -> None:
+    """A paper may have been retracted since it was cached, and the later checks look only at what happens from now."""
+    try:
+        noticed = among(workspace.searcher, (f"PMID:{pmid}" for pmid in fetched.aged), HAS_NOTICE)
+    except SourceError as error:
+        fetched.outage = str(error)
+        return
+    fresh = workspace.fetcher.fetch(noticed, max_age_days=0)
+    fetched.records |= fresh.records
+    fetched.outage = fresh.outage

@@ -10,7 +10,8 @@ from digest.model import SERVER_NAMES, Receipt, Source, Window
 from digest.model.window import DAY, WEEK
 from digest.text.dates import span
 from digest.text.fingerprint import fingerprint
-from digest.watchlist.criteria import Criteria
+from digest.watchlist.criteria import Criteria, Term
+from digest.watchlist.phrase import phrase
 from digest.watchlist.schema import Watchlist
 
 LOOK_BACK = WEEK
@@ -71,10 +72,21 @@ class Plan:
 def plan(watchlist: Watchlist, week: Window, first_day: date, last: tuple[str, Coverage] | None) -> Plan:
     """`last` is the week and the coverage of the last digest that counts as received."""
     opens, old = (Window.from_week(last[0]).end + DAY, last[1]) if last else (first_day, Coverage())
-    keys = [*watchlist.sources, *(term.key for topic in watchlist.criteria for term in topic.terms)]
-    before = old.replace(
-        rules=fingerprint(watchlist.model_dump_json()),
-        since={key: old.since.get(key, opens) for key in keys},
-        through={source: day for source, day in old.through.items() if source in watchlist.sources},
-    )
-    return Plan(week, opens, tuple(watchlist.sources), before)
+    through = {source: day for source, day in old.through.items() if source in watchlist.sources}
+    since: dict[str, date] = {source: old.since.get(source, opens) for source in watchlist.sources}
+    before = old.replace(rules=fingerprint(watchlist.model_dump_json()), through=through, since=since)
+    window = Plan(week, opens, tuple(watchlist.sources), before).window
+    terms = {term.key: term for topic in watchlist.criteria for term in topic.terms}
+    dropped = {key: day for key, day in old.since.items() if key not in terms}
+    for key, term in terms.items():
+        inherited = (day for other, day in dropped.items() if _succeeds(term, other))
+        since[key] = old.since.get(key) or min(inherited, default=window.start)
+    return Plan(week, opens, tuple(watchlist.sources), before.replace(since=since))
+
+
+def _succeeds(term: Term, dropped_key: str) -> bool:
+    """An edited query or a widened keyword is no new term: it still owes the stragglers of the old one."""
+    kind, _, text = dropped_key.partition(":")
+    if term.kind == "query":
+        return kind in ("query", "keywords")
+    return kind == term.kind == "keywords" and phrase(term.text).found_in(f" {text} ")

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from urllib.parse import quote
 
-from digest.errors import SourceError
+from digest.errors import SourceError, UsageError
 from digest.installation import version
 from digest.model import SERVER_NAMES, Receipt, Record, Source, Window
 from digest.model.window import DAY
@@ -55,6 +55,8 @@ class Biorxiv:
 
     def listing(self, server: Source, window: Window) -> Listing:
         """Never raises for a failing service."""
+        if window.start > self._freshness.today:
+            raise UsageError(f"The dates begin after today, {self._freshness.today}.")
         return joined(server, window, self.weeks(server, window.by_week()))
 
     def weeks(self, server: Source, weeks: list[Window]) -> dict[Window, Listing]:

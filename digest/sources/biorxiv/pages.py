@@ -37,7 +37,8 @@ class Pages:
     def page(self, cursor: int = 0, may_be_empty: bool = False) -> Page:
         def read(status: int, body: bytes) -> Page:
             page = read_page(status, body)
-            if not page.rows and (page.total or not may_be_empty):
+            is_wrong_word = self.endpoint == "pubs" and page.said == "no posts found"  # its own is "no articles"
+            if not page.rows and (page.total or is_wrong_word or not may_be_empty):
                 raise SourceError(f"{NO_POSTS} for {self.window}, where there must be some: an outage.")
             if page.total > MOST_ROWS:
                 raise SourceError(f"promised {page.total:,} rows, over the limit of {MOST_ROWS:,}.")

@@ -22,6 +22,7 @@ Row = dict[str, Any]
 class Page:
     rows: list[Row]
     total: int
+    said: str = "ok"
 
 
 def read_page(status: int, body: bytes) -> Page:
@@ -35,7 +36,7 @@ def read_page(status: int, body: bytes) -> Page:
     except (ValueError, LookupError, TypeError, RecursionError) as error:
         raise unexpected(status, body) from error
     if status == 200 and said.startswith(("no posts found", "no articles found")):
-        return Page([], 0)
+        return Page([], 0, said)
     kind = RefusedError if said.startswith(("Server not", "Both dates")) else SourceError
     raise kind(f"answered: {squeeze(said)[:200]}.")
 

@@ -39,6 +39,7 @@ _DEFAULT_TITLES = {
     "sub-article": "Accompanying text",
 }
 _WIDEST_SPAN = 50
+_FORMULA_SIGNS = {"mfrac": "/", "msup": "^"}
 
 
 class Article(Model):
@@ -81,7 +82,8 @@ def _record(article: Element, ids: dict[str | None, str]) -> Record | None:
     dates = (read_date(" ".join(text(day, part) for part in ("year", "month", "day"))) for day in days)
     if pmcid == "PMC" or not (dated := next(filter(None, dates), None)):
         return None
-    people = article.iterfind("front/article-meta/contrib-group/contrib[@contrib-type='author']")
+    everyone = article.iterfind("front/article-meta/contrib-group/contrib")
+    people = (each for each in everyone if _role(each) == "author")
     names = (
         f"{text(each, '*/surname')} {initials_of(text(each, '*/given-names'))}".strip() or text(each, "collab")
         for each in people
@@ -98,6 +100,11 @@ def _record(article: Element, ids: dict[str | None, str]) -> Record | None:
         pmcid=pmcid,
         url=pmc_url(pmcid),
     )
+
+
+def _role(contributor: Element) -> str:
+    group = next(contributor.iterancestors())
+    return contributor.get("contrib-type") or group.get("content-type") or "author"
 
 
 def _body(body: Element) -> Iterator[Section]:
@@ -213,8 +220,18 @@ def _piece(element: Element, before: str) -> str:
         return text.rpartition(r"\begin{document}")[2].partition(r"\end{document}")[0]
     if element.tag == "sup" and element.find("xref") is not None:
         return f"[{text}]"  # a citation's number must not join the figure before it
+    if element.tag == "sup" and text.strip().lstrip("+-−–").isdigit():
+        return superscript(text)
     if element.tag == "sup" and before[-1:].isdigit():
-        return superscript(text) if text.lstrip("+-−–").isdigit() else f"^{text}"
+        return f"^{text}"
+    if (sign := _FORMULA_SIGNS.get(element.tag.rpartition("}")[2])) and len(element) == 2:
+        return sign.join(
+            part if len(part) == 1 else f"({part})" for part in (_inline(each).strip() for each in element)
+        )
+    if element.tag in ("graphic", "inline-graphic") and next(element.iterancestors("table-wrap"), None) is not None:
+        return text or "(image)"  # or the cell would look empty
+    if element.tag == "xref" and element.get("ref-type") in ("fn", "table-fn") and not before[-1:].isspace():
+        return f"[{text}]"
     if element.tag == "xref" and element.find("sup") is not None:
         return f"[{text}]"
     return f" {text} " if element.tag in _BLOCKS or element.tag == "break" else text

@@ -1,7 +1,9 @@
 """Fetch records by PMID, accounting for every one, and telling a bad record from an outage."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from lxml import etree
 
@@ -13,7 +15,7 @@ from digest.sources.freshness import Freshness
 from digest.sources.progress import Progress, no_progress
 from digest.sources.pubmed.eutils import Eutils
 from digest.sources.pubmed.parse import read_record
-from digest.sources.wire import PATIENCE, SILENCE, RefusedError
+from digest.sources.wire import PATIENCE, SILENCE, RefusedError, SilenceError
 from digest.sources.xml import Element, parse_xml
 
 BATCH = 100
@@ -28,6 +30,11 @@ class Fetched:
     unknown: list[str] = field(default_factory=list)
     failed: list[str] = field(default_factory=list)
     outage: str | None = None
+    aged: list[str] = field(default_factory=list)  # among `records`, those that the cache has from an earlier day
+
+    def withhold(self, pmids: list[str], outage: str) -> None:
+        self.failed += [pmid for pmid in pmids if self.records.pop(pmid, None)]
+        self.outage = outage
 
     @property
     def errors(self) -> list[str]:
@@ -50,8 +57,10 @@ class Fetcher:
         wanted, fetched = list(dict.fromkeys(pmids)), Fetched()
         progress = no_progress if quiet else self._progress
         for pmid in wanted:
-            if record := self._cached_record(pmid, max_age_days):
+            stored = self._cache.get(f"pmid:{pmid}")
+            if stored and self._freshness.trusts_record(stored, max_age_days) and (record := _stored_record(stored)):
                 fetched.records[pmid] = record
+                fetched.aged += [] if self._freshness.trusts_record(stored, 1) else [pmid]
         try:
             for batch in batches([pmid for pmid in wanted if pmid not in fetched.records], BATCH):
                 if outage:
@@ -70,26 +79,26 @@ class Fetcher:
         stored = self._cache.get(f"pmid:{pmid}")
         return parse_xml(stored["xml"].encode()) if stored else None
 
-    def _cached_record(self, pmid: str, max_age_days: int | None) -> Record | None:
-        """The record lies beside the XML, which is read again only by another version of litdigest."""
-        stored = self._cache.get(f"pmid:{pmid}")
-        if not (stored and self._freshness.trusts_record(stored, max_age_days)):
-            return None
-        if record := stored.get(version()):
-            return Record.model_validate_json(record)
-        return None if (element := parse_xml(stored["xml"].encode())) is None else read_record(element)
-
     def _download(self, batch: Sequence[str], fetched: Fetched) -> None:
-        try:
-            elements = self._eutils.fetch(batch, attempts=1 if len(batch) > 1 else 3, patience=SILENCE)
-        except RefusedError:
-            raise
-        except SourceError:
-            self._eutils.fetch([PROBE], patience=PATIENCE - SILENCE)
-            if len(batch) > 1:
-                self._download(batch[: len(batch) // 2], fetched)
-                self._download(batch[len(batch) // 2 :], fetched)
-            return
+        """Both halves are tried before either is halved, so one bad record never fails three requests in a row."""
+        parts, silences = deque([batch]), 0
+        while parts:
+            part = parts.popleft()
+            try:
+                elements = self._eutils.fetch(part, attempts=1 if len(part) > 1 else 3, patience=SILENCE)
+            except RefusedError:
+                raise
+            except SourceError as error:
+                silences += isinstance(error, SilenceError)
+                if silences == 3:
+                    raise
+                self._eutils.fetch([PROBE], patience=PATIENCE - SILENCE)
+                parts += [part[: len(part) // 2], part[len(part) // 2 :]] if len(part) > 1 else []
+            else:
+                silences = 0
+                self._keep(elements, part, fetched)
+
+    def _keep(self, elements: list[Element], batch: Sequence[str], fetched: Fetched) -> None:
         stamp, raw = self._freshness.stamp(), {}
         for element in elements:
             if (record := read_record(element)) and record.pmid and record.pmid in batch:
@@ -104,6 +113,13 @@ class Fetcher:
             summaries = self._eutils.summaries(pmids)
             fetched.records |= {pmid: summaries[pmid] for pmid in pmids if pmid in summaries}
             fetched.unknown += [pmid for pmid in pmids if pmid not in summaries]
+
+
+def _stored_record(stored: dict[str, Any]) -> Record | None:
+    """The record lies beside the XML, which is read again only by another version of litdigest."""
+    if record := stored.get(version()):
+        return Record.model_validate_json(record)
+    return None if (element := parse_xml(stored["xml"].encode())) is None else read_record(element)
 
 
 def batches(items: Sequence[str], size: int) -> Iterator[Sequence[str]]:
