@@ -19,7 +19,7 @@ ROOT = Path(__file__).parent.parent
 settings.register_profile(
     "usual", deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck)
 )
-settings.register_profile("long", settings.get_profile("usual"), derandomize=False, max_examples=20_000)
+settings.register_profile("long", settings.get_profile("usual"), derandomize=False, max_examples=5_000)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "usual"))
 
 

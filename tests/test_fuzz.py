@@ -17,6 +17,7 @@ from digest.sources.biorxiv.parse import read_page, read_preprint
 from digest.sources.pmc.parse import as_markdown, read_article
 from digest.sources.pubmed.parse import read_record
 from digest.sources.pubmed.replies import read_articles, read_search, read_summaries
+from digest.text.markdown import escape
 from digest.text.markup import clean_preprint_abstract
 from digest.watchlist.lint import lint
 from digest.watchlist.load import read
@@ -79,6 +80,7 @@ def test_any_preprint_can_be_linked_ranked_and_rendered(title, authors, keyword)
 
 
 @given(st.lists(st.tuples(st.integers(0, 100), st.none() | XML_TEXT), max_size=8))
+@example([(1, "²")])
 def test_pubmed_xml(damage):
     notices = [{"type": "ErratumIn", "date": date.min, "citation": "c"}]
     article = {
@@ -132,3 +134,9 @@ def test_watchlists(text):
     reading = read(text)
     assert bool(reading.watchlist) != bool(reading.problems)
     assert all(problem.line for problem in lint(reading))
+
+
+def test_long_runs_of_one_character_do_not_stall():
+    """Each took minutes, in a pattern that was tried again from every place."""
+    assert cite("a" * 190_000).markdown
+    assert escape(f"x {'#' * 190_000} x")

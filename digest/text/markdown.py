@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from digest.text.fold import squeeze
 
-_PUNCTUATION = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|#(?=#*$)|!$")
+_PUNCTUATION = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|#$|!$")
 _HTML = re.compile(r"<(?![\s=]|[-−]?[\d.,]+(?:[\s%);]|$))|&(?=#?\w+;)")  # `p<0.05` needs no escape
 _BLOCK_START = re.compile(r"^(?:[#>+=-]|\d+[.)](?= |$))")
 

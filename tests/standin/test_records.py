@@ -24,7 +24,8 @@ FUSED_HEADING = re.compile(r"\b(Background|Methods|Results|Conclusions)[A-Z][a-z
 
 
 def letters(text):
-    return re.sub("[^a-z]", "", re.sub(r"</?[A-Za-z][\w:]*( [\w:]+=[^<>]*)?/?>", "", html.unescape(text)).lower())
+    plain = re.sub(r"<U\+\w{4}>", "", html.unescape(html.unescape(text)))
+    return re.sub("[^a-z]", "", re.sub(r"</?[A-Za-z][\w:]*( [\w:]+=[^<>]*)?/?>", "", plain).lower())
 
 
 def test_every_pubmed_record():

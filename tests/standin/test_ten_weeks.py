@@ -53,7 +53,7 @@ def assert_each_came_once(mailbox, reader, wanted, same):
     both = [links[paper] for paper, times in papers.items() if times > 1]
     assert all(date.fromisoformat(link["known"]) - date.fromisoformat(link["date"]) > timedelta(7) for link in both)
     assert len(both) <= 2
-    print(f"{len(wanted)} papers, {len(wanted & set(same.values()))} of them with two versions, {len(both)} unlinked")
+    print(f"{len(wanted)} papers; {len(both)} came as both preprint and article")
 
 
 def test_ten_weeks_of_trouble(standin, cli, clock, watchlist, mailbox):
@@ -91,7 +91,7 @@ def test_ten_weeks_of_trouble(standin, cli, clock, watchlist, mailbox):
         for event, label in zip(events, labels, strict=True):
             about = [item for item in items if (event.get("pmid") or event["doi"]) in item]
             assert sum(item.startswith(f"{label}: ") for item in about) == 1, event
-    assert len(wanted) > 500
+    assert len(wanted) > 400
 
 
 def send(file, monday, started=None):

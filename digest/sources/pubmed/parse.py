@@ -1,5 +1,6 @@
 """PubMed's XML to records. Children are walked once, by tag, which is several times faster than paths."""
 
+import re
 from datetime import date
 from typing import Any
 
@@ -57,7 +58,7 @@ def read_record(element: Element) -> Record | None:
     entered = next((_date(day) for day in _each(data.get("History")) if day.get("PubStatus") == "entrez"), None)
     issued = _date(issue.get("PubDate"))
     dated = _date(article.get("ContributionDate" if is_book else "ArticleDate")) or issued or entered
-    if not (pmid.isdigit() and dated):
+    if not (re.fullmatch("[0-9]{1,12}", pmid) and dated):
         return None
 
     ids = {i.get("IdType"): i.text for holder in (citation, data) for i in _each(holder.get("ArticleIdList"))}
