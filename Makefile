@@ -16,7 +16,7 @@ lint: .venv/.dev
 	$(BIN)/lint-imports --no-cache
 
 wheel: .venv/.dev
-	$(BIN)/python -m pytest -q -m install
+	$(BIN)/python -m pytest -q -n 2 -m install
 
 bench:  # the peers have needs of their own, so they get their own environment
 	$(PYTHON) -m venv .venv-bench
