@@ -215,6 +215,10 @@ def _piece(element: Element, before: str) -> str:
         return ""
     if element.tag == "alternatives":  # one formula, as MathML, as TeX and as a picture
         return next(filter(str.strip, (_piece(form, before) for form in element)), "")
+    if (sign := _FORMULA_SIGNS.get(element.tag.rpartition("}")[2])) and len(element) == 2:
+        return sign.join(
+            part if len(part) == 1 else f"({part})" for part in (_inline(each).strip() for each in element)
+        )
     text = _inline(element)
     if element.tag == "tex-math":
         return text.rpartition(r"\begin{document}")[2].partition(r"\end{document}")[0]
@@ -224,10 +228,6 @@ def _piece(element: Element, before: str) -> str:
         return superscript(text)
     if element.tag == "sup" and before[-1:].isdigit():
         return f"^{text}"
-    if (sign := _FORMULA_SIGNS.get(element.tag.rpartition("}")[2])) and len(element) == 2:
-        return sign.join(
-            part if len(part) == 1 else f"({part})" for part in (_inline(each).strip() for each in element)
-        )
     if element.tag in ("graphic", "inline-graphic") and next(element.iterancestors("table-wrap"), None) is not None:
         return text or "(image)"  # or the cell would look empty
     if element.tag == "xref" and element.get("ref-type") in ("fn", "table-fn") and not before[-1:].isspace():
