@@ -17,6 +17,7 @@ from digest.errors import CitationError, DigestError, SourceError, UsageError
 from digest.history.store import open_history
 from digest.literature.cite import resolve
 from digest.settings import Settings
+from digest.text.fold import squeeze
 from digest.workspace import Workspace
 
 MOST_TURNS = 20
@@ -155,4 +156,4 @@ def _redacted(message: str, settings: Settings) -> str:
     keys = [settings.model_key, *(value for name, value in os.environ.items() if name.endswith("_API_KEY"))]
     for key in filter(None, keys):
         message = message.replace(key, "[key]")
-    return " ".join(message.split())[:500]
+    return squeeze(message)[:500]

@@ -10,7 +10,7 @@ from digest.cli.options import AsOf, Offline, OutFile, Refresh, workspace
 from digest.errors import UsageError
 
 if TYPE_CHECKING:
-    from digest.model import Result
+    from digest.model import Digest, Result
     from digest.render.formats import Format
 
 fetch = Typer(name="fetch", help="Get the matching papers of one source, as JSON.")
@@ -148,22 +148,28 @@ def render(
     out: OutFile = None,
 ) -> None:
     """Turn records into a page or an export."""
-    from digest.literature.pipe import joined, read_inputs
+    from digest.literature.pipe import joined
     from digest.model import Digest
     from digest.render.formats import render_digest
     from digest.settings import Settings
 
-    inputs = [each for file in files for each in read_inputs(read(file), name_of(file))]
+    inputs = _inputs(files)
     source = inputs[0] if len(inputs) == 1 and isinstance(inputs[0], Digest) else joined(inputs)
     format = format or _BY_ENDING.get(out.suffix.lower() if out else "", "md")
     write(render_digest(source, "md" if format == "markdown" else format, settings=Settings.load()), out)
     finish(source.complete, (error for receipt in source.sources for error in receipt.errors))
 
 
-def _result(files: list[Path]) -> "Result":
-    from digest.literature.pipe import joined, read_inputs
+def _inputs(files: list[Path]) -> "list[Result | Digest]":
+    from digest.literature.pipe import read_inputs
 
-    return joined([each for file in files for each in read_inputs(read(file), name_of(file))])
+    return [each for file in files for each in read_inputs(read(file), name_of(file))]
+
+
+def _result(files: list[Path]) -> "Result":
+    from digest.literature.pipe import joined
+
+    return joined(_inputs(files))
 
 
 def _hand_on(result: "Result") -> None:

@@ -48,7 +48,7 @@ def rank(
     ranked: list[Record] = []
     for n in sorted(range(len(records)), key=place):
         model = closest(records[n], liked) if liked and len(ranked) < EXPLAINED_BY_LIKENESS else None
-        like = [f"like a paper you liked, “{model.title.rstrip('.')}”"] if model and model.id != records[n].id else []
+        like = [f"like a paper you liked, “{model.title.rstrip('.')}”"] if model else []
         ranked.append(records[n].replace(reasons=[*evidence[n][1], *like]))
     return ranked
 

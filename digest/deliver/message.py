@@ -93,10 +93,8 @@ def _rooms(items: int) -> Iterator[Room]:
 
 
 def _subject(digest: Digest) -> str:
-    counts, nouns = (
-        Counter(update.kind for update in digest.updates),
-        {"retracted": "retraction", "withdrawn": "withdrawal"},
-    )
+    counts = Counter(update.kind for update in digest.updates)
+    nouns = {"retracted": "retraction", "withdrawn": "withdrawal"}
     warnings = [] if digest.complete else ["INCOMPLETE"]
     warnings += [plural(count, nouns[kind]) for kind, count in counts.items() if kind in nouns]
     return " · ".join([*warnings, f"{digest.name}, {digest.week}: {headline(digest).lower()}"])

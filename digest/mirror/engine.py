@@ -81,11 +81,7 @@ class Sync:
             self.warnings.append(
                 f"PubMed would not serve PMID {', '.join(self.incomplete[:20])} in full. The next sync tries again."
             )
-        self.state = State(scope=self.scope, synced=self._today, known=known)
-
-    @property
-    def _today(self) -> date:
-        return min(self.workspace.today, self.workspace.freshness.real_today)
+        self.state = State(scope=self.scope, synced=self.workspace.freshness.day_reached, known=known)
 
     def _survey(self) -> Survey:
         """The whole query is listed each time, which also finds what has begun or ceased to match."""
@@ -128,7 +124,7 @@ class Sync:
         return pmc_article(str(record.pmcid), self.workspace, 0) if self._has_pmc(record) else None
 
     def _known(self, record: Record, made: Document | None, has_concern: bool) -> Known:
-        yesterday = self._today - DAY
+        yesterday = self.workspace.freshness.day_reached - DAY
         revised = None if record.summary_only else record.revised or yesterday
         is_settled = bool(revised and revised < yesterday)
         return Known(

@@ -104,9 +104,10 @@ class _Folder:
         with self._journal.open("a", encoding="ascii") as journal:
             journal.write(f"\n{change.pmid}\n")
         text = change.document.text
-        if seal == fingerprint(text):
+        new_seal = fingerprint(text)
+        if seal == new_seal:
             return None
-        write_atomically(file, text.replace("\n---\n", f'\nlitdigest: "{fingerprint(text)}"\n---\n', 1))
+        write_atomically(file, text.replace("\n---\n", f'\nlitdigest: "{new_seal}"\n---\n', 1))
         return "updated" if seal else "added"
 
     def save(self, state: State) -> None:

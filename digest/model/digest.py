@@ -4,11 +4,16 @@ from typing import Literal
 
 from pydantic import Field
 
-from digest.model.record import Model, Record
+from digest.model.record import Model, NoticeKind, Record
 from digest.model.result import Receipt
 from digest.model.window import Window
 
 UpdateKind = Literal["retracted", "concern", "withdrawn", "corrected", "published", "revised"]  # gravest first
+NOTICE_LINKS: dict[UpdateKind, tuple[NoticeKind, ...]] = {
+    "retracted": ("retraction_in", "republished_in"),
+    "concern": ("concern_in",),
+    "corrected": ("erratum_in",),
+}
 
 
 class Update(Model):

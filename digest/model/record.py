@@ -7,6 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field, computed_field
 
 from digest.model.ref import ref_of
 
+NO_TITLE = "[No title]"
+
 Source = Literal["pubmed", "biorxiv", "medrxiv"]
 Server = Literal[Source, "journal"]  # "journal": an article known only by its DOI, from bioRxiv's link to it
 Precision = Literal["day", "month", "year"]

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 
 from digest.model import Record
-from digest.render.wording import flags, source_line
+from digest.render.wording import cited_year, flags, source_line
 from digest.text.dates import published_iso
 from digest.text.fold import fold, squeeze
 from digest.text.names import split_name
@@ -49,8 +49,8 @@ def _ris_entry(record: Record) -> str:
         *(("AU", _ris_name(name)) for name in record.authors),
         ("T2", record.journal or record.venue),
         ("J2", record.journal_abbreviation),
-        ("PY", str(_year(record))),
-        ("DA", published_iso(record).replace("-", "/") if _year(record) == record.date.year else None),
+        ("PY", str(cited_year(record))),
+        ("DA", published_iso(record).replace("-", "/") if cited_year(record) == record.date.year else None),
         ("VL", record.volume),
         ("IS", record.issue),
         ("SP", first_page),
@@ -80,7 +80,7 @@ def _bibtex_entry(record: Record) -> str:
         "author": " and ".join(map(_bibtex_name, record.authors)),
         "title": f"{{{_tex(record.title)}}}",
         venue: _tex(record.journal or record.venue),
-        "year": str(_year(record)),
+        "year": str(cited_year(record)),
         "volume": _tex(record.volume),
         "number": _tex(record.issue),
         "pages": _tex(record.pages).replace("-", "--"),
@@ -92,7 +92,7 @@ def _bibtex_entry(record: Record) -> str:
     }
     family = re.sub("[^a-z]", "", fold(split_name(record.authors[0]).family))[:20] if record.authors else ""
     body = ",\n".join(f"  {name} = {{{value}}}" for name, value in fields.items() if value)
-    return f"@{kind}{{{family}{_year(record)}{record.ref[:6]},\n{body}\n}}\n"
+    return f"@{kind}{{{family}{cited_year(record)}{record.ref[:6]},\n{body}\n}}\n"
 
 
 def _bibtex_name(author: str) -> str:
@@ -101,11 +101,6 @@ def _bibtex_name(author: str) -> str:
         return f"{{{_tex(family)}}}"
     protected = f"{{{_tex(family)}}}" if re.search(r"(?i),|\band\b", family) else _tex(family)
     return ", ".join(filter(None, [protected, suffix, _dotted(initials)]))
-
-
-def _year(record: Record) -> int:
-    """A citation with a volume takes the issue's year, which may follow the online one."""
-    return (record.volume and record.issue_year) or record.date.year
 
 
 def _notes(record: Record) -> str:

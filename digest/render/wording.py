@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from digest.model import SERVER_NAMES, Digest, Record, Update
+from digest.model.digest import NOTICE_LINKS
 from digest.model.ids import doi_url, pmc_url, pubmed_url
 from digest.text.dates import published
 from digest.text.names import Name, split_name
@@ -128,8 +129,7 @@ def news(update: Update) -> str:
         return f"{where}, as “{title(related)}”." if retitled else f"{where}."
     if update.kind in ("revised", "withdrawn"):
         return f"Version {record.version} was posted on {published(record)}."
-    kinds = {"retracted": ("retraction_in", "republished_in"), "concern": ("concern_in",)}.get(update.kind)
-    notices = [notice for notice in record.notices if notice.kind in (kinds or ("erratum_in",))]
+    notices = record.linked(*NOTICE_LINKS.get(update.kind, NOTICE_LINKS["corrected"]))
     return f"Notice: {notices[-1].citation}" if notices and notices[-1].citation else ""
 
 
@@ -150,12 +150,17 @@ def small_print(digest: Digest) -> list[str]:
     return list(dict.fromkeys(lines))
 
 
+def cited_year(record: Record) -> int:
+    """A citation with a volume takes the issue's year, which may follow the online one."""
+    return (record.volume and record.issue_year) or record.date.year
+
+
 def source_line(record: Record) -> str:
     """The journal, year, volume and pages, as a reference list gives them."""
     if not record.volume:
         return f"{record.venue}. {published(record)}{f', version {record.version}' if record.version else ''}"
     issue, pages = f"({record.issue})" if record.issue else "", f":{record.pages}" if record.pages else ""
-    return f"{record.venue}. {record.issue_year or record.date.year};{record.volume}{issue}{pages}"
+    return f"{record.venue}. {cited_year(record)};{record.volume}{issue}{pages}"
 
 
 def reference(record: Record) -> str:

@@ -25,9 +25,13 @@ class Freshness:
     def today(self) -> date:
         return self.as_of or self.real_today
 
-    def stamp(self) -> dict[str, Any]:
+    @property
+    def day_reached(self) -> date:
         """An `--as-of` in the future must not pass a running week off as settled."""
-        return {"at": self.clock.now(), "day": min(self.today, self.real_today).isoformat()}
+        return min(self.today, self.real_today)
+
+    def stamp(self) -> dict[str, Any]:
+        return {"at": self.clock.now(), "day": self.day_reached.isoformat()}
 
     def trusts_listing(self, stamp: dict[str, Any], window: Window) -> bool:
         day = date.fromisoformat(stamp["day"])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
-from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from digest.text.fold import squeeze
 from digest.watchlist.query import straighten
@@ -56,6 +56,12 @@ def text_of(node: Node) -> str:
 
 def is_blank(node: Node) -> bool:
     return isinstance(node, ScalarNode) and (not text_of(node) or (not node.style and node.value in ("~", "null")))
+
+
+def items_of(node: Node | None) -> list[Node]:
+    """A single value counts as a list of one. Blank items are left out."""
+    items = node.value if isinstance(node, SequenceNode) else [node] if node else []
+    return [item for item in items if not is_blank(item)]
 
 
 def line_of(node: Node) -> int:

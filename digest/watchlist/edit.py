@@ -9,14 +9,14 @@ from typing import Any
 
 from filelock import FileLock
 from pydantic import ValidationError
-from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
+from ruamel.yaml.nodes import MappingNode, Node
 
 from digest.errors import UsageError, WatchlistError, did_you_mean
 from digest.files import bundled, read_text, write_atomically
 from digest.text.fingerprint import fingerprint
 from digest.text.fold import squeeze
 from digest.watchlist import splice
-from digest.watchlist.document import compose, is_blank, value_of
+from digest.watchlist.document import compose, items_of, value_of
 from digest.watchlist.load import LARGEST_FILE, describe, read
 from digest.watchlist.schema import Rules, Watchlist, json_schema
 
@@ -114,7 +114,7 @@ def _remove(text: str, key: str, value: str, place: int | None) -> str:
 
 
 def _item(text: str, holder: Node, key: str, value: str) -> Node | None:
-    for item in _items(holder):
+    for item in items_of(holder):
         typed = item.value if isinstance(item.value, str) else text[item.start_mark.index : item.end_mark.index]
         if any(_is_same(key, other, value) for other in _read_alone(key, typed.strip())):
             return item
@@ -178,15 +178,10 @@ def _is_same(key: str, a: str, b: str) -> bool:
     return a == b if key in ("symbols", "query") else a.casefold() == b.casefold()
 
 
-def _items(node: Node | None) -> list[Node]:
-    items = node.value if isinstance(node, SequenceNode) else [node] if node else []
-    return [item for item in items if not is_blank(item)]
-
-
 def _mapping(text: str, place: int | None) -> MappingNode:
     node = compose(text)
     if isinstance(node, MappingNode) and place is not None:
-        node = _items(value_of(node, "topics"))[place]
+        node = items_of(value_of(node, "topics"))[place]
     if not isinstance(node, MappingNode):
         raise UsageError("Nothing was changed: this part of the file has a layout that needs an editor.")
     return node

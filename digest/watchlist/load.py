@@ -9,11 +9,11 @@ from typing import Any, get_origin
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
-from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
 
 from digest.errors import WatchlistError, did_you_mean
 from digest.files import read_text
-from digest.watchlist.document import Problem, compose, is_blank, key_name, line_of, text_of
+from digest.watchlist.document import Problem, compose, is_blank, items_of, key_name, line_of, text_of
 from digest.watchlist.schema import Rules, Topic, Watchlist
 
 LARGEST_FILE = 100_000
@@ -107,7 +107,7 @@ def _mapping(node: Node, model: type[Rules], place: Place, reading: Reading) -> 
 
 def _value(node: Node, model: type[Rules], place: Place, reading: Reading) -> Any:
     name = str(place[-1])
-    items = [item for item in (node.value if isinstance(node, SequenceNode) else [node]) if not is_blank(item)]
+    items = items_of(node)
     if name == "topics":
         return [_mapping(item, Topic, (*place, n), reading) for n, item in enumerate(items)]
     if get_origin(model.model_fields[name].annotation) is not list:

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from digest.errors import QueryError, did_you_mean
-from digest.text.fold import fold
+from digest.text.fold import fold, squeeze
 from digest.watchlist.phrase import LONGEST as LONGEST_PHRASE
 from digest.watchlist.tags import AUTHOR_TAGS, MESH_TAGS, PROXIMITY_TAGS, TAGS, TEXT_TAGS
 
 LONGEST = 20_000
 DEEPEST = 30
 MOST_WILDCARDS = 256  # PubMed's limit; past it, its error looks like an outage
+_TESTABLE_TAGS = TEXT_TAGS | AUTHOR_TAGS | {"ta"}
 _OPERATORS = {"AND": "AND", "OR": "OR", "NOT": "NOT", "&": "AND", "|": "OR"}
 _TOKEN = re.compile(r'"[^"]*"|\[[^\[\]"()]*\]|[^\s()\[\]"&|]+|\S')
 
@@ -32,7 +33,7 @@ class Clause:
         """Whether a preprint's title, abstract and authors are enough to decide it."""
         if self.tag == "pt":
             return fold(self.text) == "preprint"
-        return self.tag in TEXT_TAGS | AUTHOR_TAGS | {"ta"} and len(self.text) <= LONGEST_PHRASE
+        return self.tag in _TESTABLE_TAGS and len(self.text) <= LONGEST_PHRASE
 
 
 @dataclass(frozen=True)
@@ -142,7 +143,7 @@ def _bare_words(tokens: list[str]) -> Iterator[str]:
 
 
 def _tag(bracket: str) -> tuple[str, int | None]:
-    name, _, option = (" ".join(part.split()) for part in bracket[1:-1].lower().partition(":"))
+    name, _, option = (squeeze(part) for part in bracket[1:-1].lower().partition(":"))
     if name not in TAGS:
         hint = (len(name) > 1 and did_you_mean(name, TAGS)) or " If the brackets are part of a name, put it in quotes."
         raise QueryError(f"PubMed has no tag [{name}], and would search every field.{hint}")

@@ -66,8 +66,8 @@ def check_notices(memories: Memories, workspace: Workspace, checks: Checks, outa
         checks.current |= {paper.id: paper for paper in papers}
         notices = [n.pmid for paper in papers for n in paper.notices if n.pmid and n.kind.endswith("_in")]
         checks.current = {notice.id: notice for notice in _fetch(notices, workspace, None)} | checks.current
-        known_in_full = {version.id for version in versions if version.lacks != "record"}
-        if unread := [p.id for p in papers if p.summary_only and p.id in flagged & known_in_full]:
+        flagged_and_known = flagged & {version.id for version in versions if version.lacks != "record"}
+        if unread := [p.id for p in papers if p.summary_only and p.id in flagged_and_known]:
             raise SourceError(f"PubMed has a notice on {unread[0]}, but would not serve its record.")
         checks.receipts["pubmed"] = Receipt(server="pubmed")
     except SourceError as error:

@@ -6,16 +6,11 @@ from typing import get_args
 
 from digest.curation.link import dedupe
 from digest.history.memory import Memory, Told
-from digest.model import NoticeKind, Record, Update, UpdateKind
+from digest.model import Record, Update, UpdateKind
+from digest.model.digest import NOTICE_LINKS
 from digest.weekly.checks import Checks, linked_only, newly_published
 from digest.weekly.facts import PUBLISHED, awaits_publication, facts_of, kinds_of, without_notices
 from digest.weekly.sift import Sifted
-
-_LINKS: dict[UpdateKind, tuple[NoticeKind, ...]] = {
-    "retracted": ("retraction_in", "republished_in"),
-    "concern": ("concern_in",),
-    "corrected": ("erratum_in",),
-}
 
 
 @dataclass
@@ -35,8 +30,9 @@ class News:
 
 def related_ids(matches: Iterable[Record], memory: Memory, checks: Checks) -> set[str]:
     """The remembered versions that some identifier ties to this week's matches or publications."""
-    articles = [article for _, article in newly_published(memory, checks)]
-    names = {version.id for version, _ in newly_published(memory, checks)} | checks.in_pubmed.keys()
+    published = newly_published(memory, checks)
+    articles = [article for _, article in published]
+    names = {version.id for version, _ in published} | checks.in_pubmed.keys()
     for record in [*matches, *articles]:
         links = record.linked("update_in", "update_of")
         names.update(filter(None, [record.doi, record.published_doi, *(link.doi for link in links)]))
@@ -74,7 +70,7 @@ def _compare(record: Record, checks: Checks, memory: Memory, news: News) -> None
         kinds.discard("revised")  # a withdrawal is a new version too; and this reader has the journal's
     for kind in get_args(UpdateKind):
         if kind in kinds:
-            links = record.linked(*_LINKS.get(kind, ()))
+            links = record.linked(*NOTICE_LINKS.get(kind, ()))
             notices = (checks.current.get(f"PMID:{link.pmid}") for link in links)
             notice = max(filter(None, notices), key=lambda notice: notice.date, default=None)
             news.updates.append(Update(kind=kind, id=record.id, record=record, related=notice))

@@ -50,7 +50,8 @@ def _pubmed(job: Job, harvest: Harvest, sifted: Sifted) -> Receipt:
     parts, fetched, selection = harvest.hits[job], harvest.fetched, Selection()
     listed = {pmid for part in parts for pmid in part.pmids}
     reported = {pmid for pmid in listed if job.memory.get(f"PMID:{pmid}")}
-    papers = {pmid: harvest.paper(fetched.records[pmid]) for pmid in listed - reported if pmid in fetched.records}
+    lacking = listed - reported
+    papers = {pmid: harvest.paper(fetched.records[pmid]) for pmid in lacking if pmid in fetched.records}
     for part in parts:
         part.select(papers, selection)
 
@@ -60,7 +61,6 @@ def _pubmed(job: Job, harvest: Harvest, sifted: Sifted) -> Receipt:
         sifted.matches.append(record.replace(arrival=arrival(record, due_from, searched.start, record.pmid in indexed)))
 
     searches = [hits for part in parts for hits in part.searches]
-    lacking = listed - reported
     missing = Fetched(
         unknown=[pmid for pmid in fetched.unknown if pmid in lacking],
         failed=[pmid for pmid in fetched.failed if pmid in lacking],

@@ -10,6 +10,7 @@ from urllib.parse import quote
 from digest.errors import SourceError
 from digest.model import Record, Source
 from digest.model.ids import doi_url, find_doi
+from digest.model.record import NO_TITLE
 from digest.sources.wire import RefusedError, unexpected
 from digest.text.fold import squeeze
 from digest.text.markup import clean_line, clean_preprint_abstract, clean_preprint_title
@@ -49,7 +50,7 @@ def read_preprint(row: Row, server: Source) -> Record | None:
         return None
     if not doi:
         return None
-    title = clean_preprint_title(_text(row, "title")) or "[No title]"
+    title = clean_preprint_title(_text(row, "title")) or NO_TITLE
     return Record(
         id=doi,
         title=title,

@@ -4,8 +4,9 @@ import re
 from datetime import date
 
 from digest.model import Precision
+from digest.text.dates import MONTHS
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTHS = [month.lower() for month in MONTHS]
 _SEASONS = {"win": 1, "spr": 4, "sum": 7, "fal": 10, "aut": 10}  # as PubMed sorts them
 _YEAR = re.compile(r"(?<!\d)(?:1[6-9]|2[01])\d\d(?!\d)")
 _PART = re.compile(r"[a-z]+|[0-9]+")

@@ -6,6 +6,7 @@ from typing import Any
 
 from digest.model import Notice, NoticeKind, Precision, Record, Section
 from digest.model.ids import find_doi, pubmed_url
+from digest.model.record import NO_TITLE
 from digest.sources.pubmed.dates import read_date
 from digest.sources.xml import Element
 from digest.text.fold import squeeze
@@ -13,7 +14,6 @@ from digest.text.markup import clean_line, clean_paragraphs, superscript
 from digest.text.names import initials_of
 
 Children = dict[Any, Element]
-NO_TITLE = "[No title]"
 _NOTICES: dict[str | None, NoticeKind] = {
     "RetractionIn": "retraction_in",
     "RetractionOf": "retraction_of",

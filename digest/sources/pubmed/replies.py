@@ -8,8 +8,9 @@ from typing import Any
 from digest.errors import SourceError
 from digest.model import Record
 from digest.model.ids import pubmed_url
+from digest.model.record import NO_TITLE
 from digest.sources.pubmed.dates import read_date
-from digest.sources.pubmed.parse import NO_TITLE, without_references
+from digest.sources.pubmed.parse import without_references
 from digest.sources.wire import RefusedError, unexpected
 from digest.sources.xml import Element, parse_xml
 from digest.text.fold import squeeze
@@ -28,7 +29,6 @@ _ROUTINE = ("No items found", "Restrictions achieved")
 class SearchReply:
     count: int
     pmids: list[str]
-    translation: str = ""
     unindexed: list[str] = field(default_factory=list)  # quoted phrases that matched nothing
     warnings: list[str] = field(default_factory=list)
 
@@ -54,7 +54,7 @@ def _search_reply(result: Any) -> SearchReply:
     warnings += [f"PubMed read {t['from']} as: {t['to']}" for t in result.get("translationset", [])]
     pmids = [str(int(pmid)) for pmid in result["idlist"]]
     unindexed = [str(phrase) for phrase in notes.get("quotedphrasesnotfound", [])]
-    return SearchReply(int(result["count"]), pmids, str(result.get("querytranslation", "")), unindexed, warnings)
+    return SearchReply(int(result["count"]), pmids, unindexed, warnings)
 
 
 def read_articles(status: int, body: bytes) -> list[Element]:
